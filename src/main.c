@@ -1,10 +1,10 @@
 /* The first argument decides between a command and the front end. */
 #include <string.h>
 
-#include "cli/dispatch.h"
-#include "cli/front_end.h"
-#include "os/files.h"
-#include "probe/driver.h"
+#include "commands/commands.h"
+#include "front_end/front_end.h"
+#include "machine/machine.h"
+#include "os/os.h"
 
 static void say_line(const char *line) {
     /* Starts on a line of its own, whatever the driver library has printed. */

@@ -1,8 +1,8 @@
 /* A step of the build: prints the packed form of a YAML file, in hexadecimal. */
 #include <stdio.h>
 
-#include "os/files.h"
-#include "policy/packed.h"
+#include "os/os.h"
+#include "policy/policy.h"
 
 int main(int argc, char **argv) {
     StrVec arguments = os_start(argc, argv);

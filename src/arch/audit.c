@@ -1,9 +1,7 @@
-#include "arch/audit.h"
+#include "arch/arch.h"
 
 #include <string.h>
 
-#include "arch/names.h"
-#include "arch/resolve.h"
 #include "arch/typo.h"
 
 typedef struct {
@@ -17,7 +15,7 @@ static void check_item(const Audit *audit, Item *item) {
     bool is_name =
         item->kind == ITEM_NAME && !policy_profile(policy, item->name) && !item_is_fleet(policy, item);
     if (item->kind == ITEM_MALFORMED || is_name) {
-        name_meaning(policy, audit->rules->catalogue, item, audit->diags);
+        name_meaning(audit->rules, item, audit->diags);
     }
     /* A higher number may be meant for a toolkit of the future, unless it is a toolkit's own version. */
     bool may_come = item->target.number > VEC_LAST(&policy->architectures)->number &&
@@ -29,11 +27,12 @@ static void check_item(const Audit *audit, Item *item) {
 
 /* A fleet may be given later, so where the policy has none, a GPU of the toolkit stands in. */
 static bool resolves(const Audit *audit, const SourceVec *list, const Toolkit *toolkit, Diags *errors) {
-    Catalogue *catalogue = audit->rules->catalogue;
-    IntVec fleet = catalogue->fleet;
+    Rules rules = *audit->rules;
     int any_gpu = toolkit->targets.at[0].number;
-    catalogue->fleet = fleet.len ? fleet : (IntVec){&any_gpu, 1, 0};
-    Request request = {.rules = audit->rules,
+    if (!rules.fleet.len) {
+        rules.fleet = (IntVec){&any_gpu, 1, 0};
+    }
+    Request request = {.rules = &rules,
                        .toolkit = toolkit,
                        .advice = ADVICE_NONE,
                        .unsupported = (UnsupportedMode)audit->rules->policy->unsupported};
@@ -45,7 +44,6 @@ static bool resolves(const Audit *audit, const SourceVec *list, const Toolkit *t
         diags_copy_new(errors, &found);
     }
     scratch_free(scratch);
-    catalogue->fleet = fleet;
     return is_valid;
 }
 

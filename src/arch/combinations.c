@@ -1,8 +1,7 @@
 /* Pairs of a virtual and a real target, and targets that nvcc refuses together. */
 #include <string.h>
 
-#include "arch/coverage.h"
-#include "arch/names.h"
+#include "arch/arch.h"
 #include "arch/steps.h"
 
 static const char *pair_rule(const Code *code) {
@@ -26,7 +25,7 @@ void check_pairs(const Request *request, Item *item, Diags *diags) {
             const char *message =
                 str_format("%s cannot be built from %s", code_name(code->kind, code->target),
                            code_name(CODE_PTX, code->from));
-            refuse_item(item, "bad-pair", message, diags)->note = pair_rule(code);
+            refuse_item(item, DIAG_BAD_PAIR, message, diags)->note = pair_rule(code);
             *code = code_make(toolkit->policy, code->kind, code->target, item);
         }
     }
@@ -48,18 +47,17 @@ static Target virtual_target(const Request *request, const CodeVec *codes, Diags
     }
     const char *name = code_name(CODE_PTX, item.target);
     if (item.kind != ITEM_TARGET || item.target.suffix != SUFFIX_NONE) {
-        refuse_item(&item, "bad-pair", "--from takes a plain target, or \"lowest\"", diags);
+        refuse_item(&item, DIAG_BAD_PAIR, "--from takes a plain target, or \"lowest\"", diags);
     } else {
         Request strict = {.rules = request->rules, .toolkit = toolkit};
         VEC_PUSH(&item.codes, code_make(toolkit->policy, CODE_PTX, item.target, &item));
         handle_unsupported(&strict, &(ItemVec){(Item *[]){&item}, 1, 0}, diags);
     }
     Diags reported_before = {0};
-    Filter only = filter_parse(toolkit->policy, request->rules->catalogue, &request->choices.only,
-                               FILTER_OF_OPTION, &reported_before);
+    Filter only = filter_parse(request->rules, &request->choices.only, FILTER_OF_OPTION, &reported_before);
     if (!item.changed && !(sources_build_as(request, item.target) && filter_holds(&only, item.target))) {
-        refuse_item(&item, "bad-pair", str_format("%s rules out %s", choices_prose(&request->choices), name),
-                    diags);
+        refuse_item(&item, DIAG_BAD_PAIR,
+                    str_format("%s rules out %s", choices_prose(&request->choices), name), diags);
     }
     return item.changed ? (Target){0} : item.codes.at[0].target;
 }
@@ -77,7 +75,7 @@ CodeVec build_from_one(const Request *request, const CodeVec *codes, Diags *diag
         } else if (code->item != refused) {
             const char *message = str_format("%s cannot be built from %s",
                                              code_name(code->kind, code->target), code_name(CODE_PTX, from));
-            refuse_item(code->item, "bad-pair", message, diags)->note =
+            refuse_item(code->item, DIAG_BAD_PAIR, message, diags)->note =
                 "no item may be older than the target in --from";
             refused = code->item;
         }
@@ -109,8 +107,8 @@ static void report_clash(const Code *code, const Code *family_code, Diags *diags
     const char *family_name = code_name(CODE_SASS, code_image_target(family_code));
     Diag *diag =
         item_is_implicit(code->item)
-            ? diag_warning(diags, "family-clash", "%s gives way to %s", name, family_name)
-            : refuse_item(code->item, "family-clash",
+            ? diag_warning(diags, DIAG_FAMILY_CLASH, "%s gives way to %s", name, family_name)
+            : refuse_item(code->item, DIAG_FAMILY_CLASH,
                           str_format("%s and %s cannot be built together", name, family_name), diags);
     diag->span = code->item->span;
     diag->note = str_format("nvcc refuses one GPU's code from both %s and %s",

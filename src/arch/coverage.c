@@ -1,6 +1,4 @@
-#include "arch/coverage.h"
-
-#include "arch/runs.h"
+#include "arch/arch.h"
 
 bool code_serves(const Policy *policy, const Code *code, int gpu) {
     return code->kind == CODE_PTX ? ptx_runs_on(policy, code->target, gpu)

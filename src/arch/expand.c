@@ -1,6 +1,5 @@
 /* From items to the codes that they ask for. */
-#include "arch/flag.h"
-#include "arch/names.h"
+#include "arch/arch.h"
 #include "arch/steps.h"
 
 #include <string.h>
@@ -37,13 +36,13 @@ static void flatten_profile(Flattener *flattener, Item *item, const Profile *pro
         }
     }
     const char *message = str_format("the profile \"%s\" has no entry for %s", item->name, toolkit->name);
-    refuse_item(item, "empty", message, flattener->diags)->note =
+    refuse_item(item, DIAG_EMPTY, message, flattener->diags)->note =
         str_format("it is defined at %s", node_place(profile->key));
 }
 
 static void flatten_fallback(Flattener *flattener, Item *item) {
     const Request *request = flattener->request;
-    Diag *diag = diag_warning(flattener->diags, "no-gpu", "no GPU was found, so \"native\" means \"%s\"",
+    Diag *diag = diag_warning(flattener->diags, DIAG_NO_GPU, "no GPU was found, so \"native\" means \"%s\"",
                               list_brief(&request->native_fallback));
     diag->span = item->span;
     diag->note = request->native.why_none;
@@ -85,7 +84,7 @@ ItemVec flatten_list(const Request *request, const SourceVec *list, Diags *diags
     Flattener flattener = {.request = request, .diags = diags};
     flatten(&flattener, list);
     if (flattener.size > EXPANSION_LIMIT) {
-        diag_error(diags, "syntax",
+        diag_error(diags, DIAG_SYNTAX,
                    "with its profiles written out, the list is longer than the limit of 256 KiB");
         return (ItemVec){0};
     }
@@ -148,7 +147,7 @@ static void expand_range(const Request *request, Item *item) {
 }
 
 static void expand_name(const Request *request, Item *item, Diags *diags) {
-    Meaning meaning = name_meaning(request->rules->policy, request->rules->catalogue, item, diags);
+    Meaning meaning = name_meaning(request->rules, item, diags);
     VEC_EACH (const int, number, &meaning.numbers) {
         Target target = target_plain(toolkit_number_for(request->toolkit, *number));
         if (!meaning.is_family || toolkit_has(request->toolkit, target)) {
@@ -165,7 +164,7 @@ static void expand_native(const Request *request, Item *item, Diags *diags) {
         add_chip(request, item, *number);
     }
     if (!item->codes.len) {
-        Diag *diag = refuse_item(item, "no-gpu", "\"native\" needs a GPU, and none was found", diags);
+        Diag *diag = refuse_item(item, DIAG_NO_GPU, "\"native\" needs a GPU, and none was found", diags);
         diag->note = request->native.why_none;
         diag->help = "name the targets, or say what to build without a GPU in NVCC_ARCH_NATIVE_FALLBACK";
     }
@@ -175,9 +174,9 @@ static void expand_flag(const Request *request, Item *item, Diags *diags) {
     flag_read(item, item->flag_values, request->toolkit, diags);
     if (item->kind == ITEM_LEFT_TO_NVCC) {
         item->kind = ITEM_FLAG;
-        refuse_item(item, "syntax", "this flag names no target", diags);
+        refuse_item(item, DIAG_SYNTAX, "this flag names no target", diags);
     } else if (codes_have_kind(&item->codes, CODE_LTO)) {
-        refuse_item(item, "syntax", "a list cannot hold LTO code", diags)->note =
+        refuse_item(item, DIAG_SYNTAX, "a list cannot hold LTO code", diags)->note =
             "LTO code is asked for with the option --lto";
         VEC_EACH (Code, code, &item->codes) {
             code->kind = code->kind == CODE_LTO ? CODE_SASS : code->kind;

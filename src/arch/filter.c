@@ -1,23 +1,21 @@
-#include "arch/filter.h"
+#include "arch/arch.h"
 
 #include <limits.h>
 
-#include "arch/names.h"
-
-static void add_named(const Policy *policy, Catalogue *catalogue, Item *item, Filter *filter, Diags *diags) {
-    Meaning meaning = name_meaning(policy, catalogue, item, diags);
+static void add_named(const Rules *rules, Item *item, Filter *filter, Diags *diags) {
+    Meaning meaning = name_meaning(rules, item, diags);
     VEC_EACH (const int, number, &meaning.numbers) {
-        int was = policy_architecture_or_blank(policy, *number).was;
+        int was = policy_architecture_or_blank(rules->policy, *number).was;
         VEC_PUSH(filter, (FilterRule){*number, *number, SUFFIX_NONE});
         VEC_PUSH(filter, (FilterRule){was, was, SUFFIX_NONE});
     }
 }
 
-Filter filter_parse(const Policy *policy, Catalogue *catalogue, const SourceVec *list, FilterOrigin origin,
-                    Diags *diags) {
+Filter filter_parse(const Rules *rules, const SourceVec *list, FilterOrigin origin, Diags *diags) {
+    const Policy *policy = rules->policy;
     Filter filter = {0};
     ItemVec items = {0};
-    if (list->len == 0 || !list_items(policy, catalogue, list, &items, diags)) {
+    if (list->len == 0 || !list_items(policy, rules->catalogue, list, &items, diags)) {
         return filter;
     }
     VEC_EACH (Item *const, each, &items) {
@@ -29,9 +27,9 @@ Filter filter_parse(const Policy *policy, Catalogue *catalogue, const SourceVec 
         } else if (item->kind == ITEM_RANGE) {
             VEC_PUSH(&filter, (FilterRule){item->low, item->high ? item->high : INT_MAX, SUFFIX_NONE});
         } else if (item->kind == ITEM_MALFORMED || is_name) {
-            add_named(policy, catalogue, item, &filter, diags);
+            add_named(rules, item, &filter, diags);
         } else {
-            refuse_item(item, "syntax", str_format("\"%s\" cannot select targets", str_brief(item->text)),
+            refuse_item(item, DIAG_SYNTAX, str_format("\"%s\" cannot select targets", str_brief(item->text)),
                         diags)
                 ->note = "this list takes targets, ranges, families and GPU names";
         }

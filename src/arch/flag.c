@@ -1,4 +1,4 @@
-#include "arch/flag.h"
+#include "arch/arch.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ typedef struct {
 } FlagReader;
 
 static void refuse(FlagReader *reader, const char *message, const char *help) {
-    refuse_item(reader->flag, "syntax", message, &reader->diags)->help = help;
+    refuse_item(reader->flag, DIAG_SYNTAX, message, &reader->diags)->help = help;
 }
 
 /* `kind` is what a bare number is taken to have meant. */

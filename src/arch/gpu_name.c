@@ -1,8 +1,6 @@
-#include "arch/gpu_name.h"
+#include "arch/arch.h"
 
 #include <string.h>
-
-#include "arch/target.h"
 
 enum { LONGEST_NAME = 200 };
 
@@ -248,7 +246,7 @@ GpuMatch gpu_match(Catalogue *catalogue, const char *typed) {
     name = name ? name : name_in_listing(lower);
     const char *type = name ? NULL : slurm_type_in(lower);
     if (type) {
-        return match_name_or_within(catalogue, type); /* each site names its own: "v100-32" */
+        return match_name_or_within(catalogue, type); /* each machine names its own: "v100-32" */
     }
     GpuMatch match = match_name(catalogue, str_trim(name ? name : lower));
     return match.models.len ? match : match_board(catalogue, lower);

@@ -1,4 +1,4 @@
-#include "arch/item.h"
+#include "arch/arch.h"
 
 #include <string.h>
 
@@ -85,8 +85,8 @@ bool item_range_holds(const Item *item, int number) {
     return number >= item->low && (!item->high || number <= item->high);
 }
 
-Diag *refuse_item(Item *item, const char *code, const char *message, Diags *diags) {
-    Diag *diag = diag_error(diags, code, "%s", message);
+Diag *refuse_item(Item *item, DiagKind kind, const char *message, Diags *diags) {
+    Diag *diag = diag_error(diags, kind, "%s", message);
     diag->span = item->span;
     item->changed = true;
     return diag;

@@ -29,11 +29,6 @@ Lack lack_of(const Toolkit *toolkit, const Code *code) {
     return from_decides ? from : own;
 }
 
-const char *lack_code(Lack lack) {
-    static const char *const codes[] = {NULL, "unknown-arch", "too-new", "removed", "renamed"};
-    return codes[lack.kind];
-}
-
 /* "sm_70 (Volta, such as V100)" */
 static const char *described(const Policy *policy, Lack lack) {
     Architecture architecture = policy_architecture_or_blank(policy, lack.target.number);
@@ -67,4 +62,12 @@ const char *lack_note(const Toolkit *toolkit, const Item *item, Lack lack) {
     }
     return str_format("%s was removed in CUDA %s; %s is the last that has it", what,
                       lifetime.last[1].version.text, lifetime.last->version.text);
+}
+
+DiagKind lack_kind(Lack lack) {
+    static const DiagKind kinds[] = {[LACK_UNKNOWN] = DIAG_UNKNOWN_ARCH,
+                                     [LACK_TOO_NEW] = DIAG_TOO_NEW,
+                                     [LACK_REMOVED] = DIAG_REMOVED,
+                                     [LACK_RENAMED] = DIAG_RENAMED};
+    return kinds[lack.kind];
 }

@@ -2,8 +2,7 @@
 #ifndef NVCC_ARCH_ARCH_LACK_H
 #define NVCC_ARCH_ARCH_LACK_H
 
-#include "arch/item.h"
-#include "arch/toolkit.h"
+#include "arch/arch.h"
 
 typedef enum { LACK_NONE, LACK_UNKNOWN, LACK_TOO_NEW, LACK_REMOVED, LACK_RENAMED } LackKind;
 
@@ -14,7 +13,7 @@ typedef struct {
 } Lack;
 
 Lack lack_of(const Toolkit *toolkit, const Code *code);
-const char *lack_code(Lack lack);
+DiagKind lack_kind(Lack lack);
 /* When the target came, went or was renamed. */
 const char *lack_note(const Toolkit *toolkit, const Item *item, Lack lack);
 

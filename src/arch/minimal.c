@@ -1,5 +1,5 @@
 /* Leaves out the code that no GPU needs. */
-#include "arch/coverage.h"
+#include "arch/arch.h"
 
 typedef struct {
     const Policy *policy;

@@ -1,9 +1,7 @@
-#include "arch/names.h"
+#include "arch/arch.h"
 
 #include <string.h>
 
-#include "arch/gpu_name.h"
-#include "arch/toolkit.h"
 #include "arch/typo.h"
 
 static bool is_word(const char *text) {
@@ -112,8 +110,9 @@ static void report_unknown_word(const Policy *policy, Catalogue *catalogue, Item
     const char *text = str_brief(item->text);
     Diag *diag =
         item->kind == ITEM_NAME && is_well_formed(item->name)
-            ? refuse_item(item, "unknown-arch", str_format("unknown architecture \"%s\"", text), diags)
-            : refuse_item(item, "syntax", str_format("cannot read \"%s\" as an architecture", text), diags);
+            ? refuse_item(item, DIAG_UNKNOWN_ARCH, str_format("unknown architecture \"%s\"", text), diags)
+            : refuse_item(item, DIAG_SYNTAX, str_format("cannot read \"%s\" as an architecture", text),
+                          diags);
     if (diags_errors(diags) <= DIAG_LIMIT) {
         Hint hint = typo_hint(policy, catalogue, item);
         diag->note = hint.note;
@@ -121,17 +120,19 @@ static void report_unknown_word(const Policy *policy, Catalogue *catalogue, Item
     }
 }
 
-Meaning name_meaning(const Policy *policy, Catalogue *catalogue, Item *item, Diags *diags) {
+Meaning name_meaning(const Rules *rules, Item *item, Diags *diags) {
+    const Policy *policy = rules->policy;
+    Catalogue *catalogue = rules->catalogue;
     const Family *family = item->kind == ITEM_NAME ? policy_family(policy, item->name) : NULL;
     if (family) {
         return (Meaning){family->members, true};
     }
     if (item_is_fleet(policy, item)) {
-        if (!catalogue->fleet.len) {
-            refuse_item(item, "no-gpu", "\"fleet\" needs a fleet, and none was given", diags)->help =
+        if (!rules->fleet.len) {
+            refuse_item(item, DIAG_NO_GPU, "\"fleet\" needs a fleet, and none was given", diags)->help =
                 "give --fleet FILE, or set `fleet` in nvcc-arch.yaml";
         }
-        return (Meaning){catalogue->fleet, false};
+        return (Meaning){rules->fleet, false};
     }
     GpuMatch match = may_name_gpu(item) ? gpu_match(catalogue, item->name) : (GpuMatch){0};
     if (match.numbers.len == 1) {
@@ -139,7 +140,7 @@ Meaning name_meaning(const Policy *policy, Catalogue *catalogue, Item *item, Dia
     }
     if (match.numbers.len > 1) {
         const char *message = str_format("\"%s\" names GPUs of several architectures", item->name);
-        refuse_item(item, "unknown-arch", message, diags)->note =
+        refuse_item(item, DIAG_UNKNOWN_ARCH, message, diags)->note =
             str_format("it could be %s; give the full name, or the number", gpu_match_candidates(&match));
     } else {
         report_unknown_word(policy, catalogue, item, diags);
@@ -160,7 +161,7 @@ static const char *neighbours_note(const Policy *policy, int number) {
 }
 
 void report_unknown_target(const Policy *policy, Item *item, CodeKind kind, Target target, Diags *diags) {
-    Diag *diag = refuse_item(item, "unknown-arch",
+    Diag *diag = refuse_item(item, DIAG_UNKNOWN_ARCH,
                              str_format("no CUDA toolkit has %s", code_name(kind, target)), diags);
     const Architecture *architecture = policy_architecture(policy, target.number);
     if (architecture && target.suffix != SUFFIX_NONE) {

@@ -1,5 +1,5 @@
 /* An override chooses the GPUs. The build knows which instructions its sources use on them. */
-#include "arch/coverage.h"
+#include "arch/arch.h"
 #include "arch/steps.h"
 
 /* As this toolkit has it for the GPU. Where it has nothing like it, it stays, to be reported as lacking. */
@@ -34,7 +34,7 @@ static void report_unserved(const Policy *policy, const CodeVec *asked, const Co
         }
     }
     if (unserved.len && built->len) {
-        diag_warning(diags, "left-out", "the override builds nothing here for %s",
+        diag_warning(diags, DIAG_LEFT_OUT, "the override builds nothing here for %s",
                      gpus_prose(policy, &unserved))
             ->note = "the build's own targets are all a or f, so its sources may not compile for other GPUs";
     }

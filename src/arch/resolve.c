@@ -1,7 +1,5 @@
-#include "arch/resolve.h"
+#include "arch/arch.h"
 
-#include "arch/coverage.h"
-#include "arch/names.h"
 #include "arch/steps.h"
 
 /* The sources are compiled for the virtual target, so they must support that too. */
@@ -28,7 +26,7 @@ static Code highest_ptx(const Request *request, const ItemVec *items, Diags *dia
         }
     }
     if (has_codes && !highest.item) {
-        diag_warning(diags, "no-ptx", "the PTX mode is \"highest\", but %s rules out plain PTX",
+        diag_warning(diags, DIAG_NO_PTX, "the PTX mode is \"highest\", but %s rules out plain PTX",
                      choices_prose(&request->choices));
     }
     return highest;
@@ -42,7 +40,7 @@ static void apply_ptx_mode(const Request *request, const ItemVec *items, Diags *
         codes_normalise(&removed);
         bool is_served = kept.item && codes_have(&removed, &kept);
         if (removed.len && !item->codes.len && !is_served) {
-            diag_warning(diags, "no-ptx", "\"%s\" is left without code, because the PTX mode is \"%s\"",
+            diag_warning(diags, DIAG_NO_PTX, "\"%s\" is left without code, because the PTX mode is \"%s\"",
                          item->text, ptx_words[request->ptx])
                 ->span = item->span;
         }
@@ -64,7 +62,7 @@ static void check_allowed(const Request *request, Item *item, Diags *diags) {
     if (refused.len && !was_refused) {
         codes_normalise(&refused);
         const char *message = str_format("the project's policy does not allow %s", codes_prose(&refused));
-        refuse_item(item, "not-allowed", message, diags)->note =
+        refuse_item(item, DIAG_NOT_ALLOWED, message, diags)->note =
             str_format("%s%s", rules->policy->allow.at[0].label, list_brief(&rules->policy->allow));
     }
 }
@@ -77,7 +75,7 @@ static bool is_off_alone(const ItemVec *items, Diags *diags) {
     }
     VEC_EACH (Item *const, item, items) {
         if ((*item)->kind == ITEM_OFF && off_count < items->len) {
-            refuse_item(*item, "syntax", str_format("\"%s\" must stand alone", (*item)->text), diags);
+            refuse_item(*item, DIAG_SYNTAX, str_format("\"%s\" must stand alone", (*item)->text), diags);
         }
     }
     return off_count > 0 && off_count == items->len;
@@ -85,7 +83,7 @@ static bool is_off_alone(const ItemVec *items, Diags *diags) {
 
 static void report_nothing_left(const Request *request, Diags *diags) {
     const TargetVec *targets = &request->toolkit->targets;
-    diag_error(diags, "empty", "no target is left to build")->note =
+    diag_error(diags, DIAG_EMPTY, "no target is left to build")->note =
         request->ptx == PTX_NONE ? "the PTX mode is \"none\""
                                  : str_format("%s has targets from %d to %d", request->toolkit->name,
                                               targets->at[0].number, VEC_LAST(targets)->number);
@@ -93,8 +91,7 @@ static void report_nothing_left(const Request *request, Diags *diags) {
 
 static void apply_only(const Request *request, const ItemVec *items, Diags *diags) {
     const Rules *rules = request->rules;
-    Filter only =
-        filter_parse(rules->policy, rules->catalogue, &request->choices.only, FILTER_OF_OPTION, diags);
+    Filter only = filter_parse(rules, &request->choices.only, FILTER_OF_OPTION, diags);
     CodeVec before = gather_codes(items);
     VEC_EACH (Item *const, item, items) {
         take_failing(*item, is_in_only, &only);
@@ -102,7 +99,7 @@ static void apply_only(const Request *request, const ItemVec *items, Diags *diag
     CodeVec after = gather_codes(items);
     if (after.len && request->ptx == PTX_LISTED && codes_have_plain_ptx(&before) &&
         !codes_have_plain_ptx(&after)) {
-        diag_warning(diags, "no-ptx", "--only %s leaves no PTX, so future GPUs get nothing",
+        diag_warning(diags, DIAG_NO_PTX, "--only %s leaves no PTX, so future GPUs get nothing",
                      list_brief(&request->choices.only))
             ->help = "--ptx highest gives PTX for the newest target that is left";
     }
@@ -126,7 +123,7 @@ static bool apply_choices(const Request *request, const ItemVec *items, Diags *d
         return false;
     }
     StrVec had = codes_as_items(&before);
-    diag_error(diags, "empty", "%s leaves nothing to build", choices_prose(choices))->note =
+    diag_error(diags, DIAG_EMPTY, "%s leaves nothing to build", choices_prose(choices))->note =
         str_format("before it, the list was %s with %s", str_join(&had, ";"), request->toolkit->name);
     return true;
 }
@@ -277,7 +274,7 @@ void warn_of_deprecated(const Toolkit *toolkit, const CodeVec *codes, Diags *dia
         previous = code->target.number;
     }
     if (names.len) {
-        diag_warning(diags, "deprecated", "%s deprecates %s", toolkit->name, str_join_prose(&names, "and"))
+        diag_warning(diags, DIAG_DEPRECATED, "%s deprecates %s", toolkit->name, str_join_prose(&names, "and"))
             ->note = "a deprecated target still builds, but is gone from the next major release";
     }
 }

@@ -1,6 +1,4 @@
-#include "arch/rules.h"
-
-#include "arch/names.h"
+#include "arch/arch.h"
 
 enum { PROFILE_DEPTH_LIMIT = 32 };
 
@@ -103,9 +101,9 @@ Rules *rules_read(const Policy *policy, Diags *diags) {
     Rules *rules = ARENA_NEW(Rules);
     rules->policy = policy;
     rules->catalogue = ARENA_NEW(Catalogue);
-    rules->allow = filter_parse(policy, rules->catalogue, &policy->allow, FILTER_OF_POLICY, diags);
+    rules->allow = filter_parse(rules, &policy->allow, FILTER_OF_POLICY, diags);
     VEC_EACH (const Advisory, advisory, &policy->advisories) {
-        Filter archs = filter_parse(policy, rules->catalogue, &advisory->when.archs, FILTER_OF_POLICY, diags);
+        Filter archs = filter_parse(rules, &advisory->when.archs, FILTER_OF_POLICY, diags);
         VEC_PUSH(&rules->advisories, (AdvisoryRule){advisory, archs});
     }
     check_profiles(policy, diags);
@@ -120,7 +118,8 @@ bool advisory_concerns(const Advisory *advisory, Platform platform, const Toolki
 
 Diag *advisory_report(const Advisory *advisory, Diags *diags) {
     Level level = advisory->level == ADVISORY_ERROR ? LEVEL_ERROR : LEVEL_WARNING;
-    Diag *diag = diag_add(diags, level, advisory->id, "%s", advisory->message);
+    Diag *diag = diag_add(diags, level, DIAG_ADVISORY, "%s", advisory->message);
+    diag->code = advisory->id;
     diag->help = advisory->help;
     return diag;
 }

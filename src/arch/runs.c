@@ -1,4 +1,4 @@
-#include "arch/runs.h"
+#include "arch/arch.h"
 
 static bool same_chip(const Architecture *a, const Architecture *b) {
     return a->number == b->number || (b->number && (a->was == b->number || a->becomes == b->number));

@@ -1,6 +1,6 @@
 /* Fits a list to what its sources are written for (--supports) and to the instructions that they use
  * (--needs). */
-#include "arch/coverage.h"
+#include "arch/arch.h"
 #include "arch/steps.h"
 
 typedef struct {
@@ -56,7 +56,7 @@ static void read_supported(const Request *request, Sources *sources, Diags *diag
         bool is_unheard_of = item->kind == ITEM_TARGET && !target_lifetime(policy, item->target).first &&
                              item->target.number <= VEC_LAST(&policy->architectures)->number;
         if (is_unheard_of) {
-            diag_warning(diags, "unknown-arch", "no CUDA toolkit has %s; passing it over",
+            diag_warning(diags, DIAG_UNKNOWN_ARCH, "no CUDA toolkit has %s; passing it over",
                          code_name(CODE_SASS, item->target))
                 ->span = item->span;
         }
@@ -193,11 +193,12 @@ static void report_losses(const Request *request, const CodeVec *before, const C
         }
     }
     if (lost[0].len) {
-        diag_warning(diags, "left-out", "%s leaves out the code for %s", cause, gpus_prose(policy, &lost[0]));
+        diag_warning(diags, DIAG_LEFT_OUT, "%s leaves out the code for %s", cause,
+                     gpus_prose(policy, &lost[0]));
     }
     if (lost[1].len || (request->choices.supports.len && codes_have_plain_ptx(gone))) {
         CodeVec ptx = codes_of_kind(gone, CODE_PTX);
-        diag_warning(diags, "no-ptx", "%s leaves out %s", cause, ptx.len ? codes_prose(&ptx) : "some PTX")
+        diag_warning(diags, DIAG_NO_PTX, "%s leaves out %s", cause, ptx.len ? codes_prose(&ptx) : "some PTX")
             ->note = lost[1].len ? str_format("no code is left for %s", gpus_prose(policy, &lost[1])) : NULL;
     }
 }

@@ -1,7 +1,7 @@
 /* Where one item of a list ends and the next starts. */
 #include <string.h>
 
-#include "arch/item.h"
+#include "arch/arch.h"
 
 typedef enum { CHAR_WORD, CHAR_SPACE, CHAR_MARK } CharKind;
 
@@ -127,7 +127,7 @@ static void add_arch_or_code(Splitter *splitter, Item flag, bool is_arch) {
     }
     if (values->arch && !str_equal(values->arch, flag.name)) {
         Diag *diag =
-            diag_warning(splitter->diags, "syntax", "-arch=%s builds nothing: only the last -arch counts",
+            diag_warning(splitter->diags, DIAG_SYNTAX, "-arch=%s builds nothing: only the last -arch counts",
                          str_brief(values->arch));
         diag->span = splitter->arch_and_codes->span;
         diag->help = "to build both, name the targets without -arch=";
@@ -199,7 +199,7 @@ static void warn_of_split_range(const Splitter *splitter, const Item *first, con
     const char *joined = str_format("%s%s", first->text, second->text);
     if (item_parse(joined).kind == ITEM_RANGE) {
         Diag *diag =
-            diag_warning(splitter->diags, "syntax", "\"%s %s\" is read as two items, not as one range",
+            diag_warning(splitter->diags, DIAG_SYNTAX, "\"%s %s\" is read as two items, not as one range",
                          first->text, second->text);
         diag->span = first->span;
         diag->span.size = second->span.start + second->span.size - first->span.start;
@@ -237,7 +237,7 @@ bool items_parse(const SourceVec *list, ItemVec *items, Diags *diags) {
     VEC_EACH (const Source, source, list) {
         total += strlen(source->text);
         if (total > LIST_SIZE_LIMIT) {
-            diag_error(diags, "syntax", "the architecture list is longer than the limit of 64 KiB")->span =
+            diag_error(diags, DIAG_SYNTAX, "the architecture list is longer than the limit of 64 KiB")->span =
                 (Span){*source, 0, 0};
             return false;
         }
@@ -251,7 +251,7 @@ bool items_parse(const SourceVec *list, ItemVec *items, Diags *diags) {
         finish_arch_and_codes(splitter.arch_and_codes, splitter.values);
     }
     if (items->len == 0) {
-        Diag *diag = diag_error(diags, "empty", "the architecture list is empty");
+        Diag *diag = diag_error(diags, DIAG_EMPTY, "the architecture list is empty");
         diag->span = list->len ? (Span){list->at[0], 0, strlen(list->at[0].text)} : diag->span;
         diag->help = "name some targets, or write \"OFF\" for no flags";
     }

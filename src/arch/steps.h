@@ -2,7 +2,7 @@
 #ifndef NVCC_ARCH_ARCH_STEPS_H
 #define NVCC_ARCH_ARCH_STEPS_H
 
-#include "arch/resolve.h"
+#include "arch/arch.h"
 
 /* expand.c: the items of a list, with those of its profiles and of the native fallback in their places. */
 ItemVec flatten_list(const Request *request, const SourceVec *list, Diags *diags);

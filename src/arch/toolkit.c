@@ -1,4 +1,4 @@
-#include "arch/toolkit.h"
+#include "arch/arch.h"
 
 static TargetVec targets_of(const Policy *policy, const ToolkitEntry *entry) {
     TargetVec targets = {0};

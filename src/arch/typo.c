@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "arch/gpu_name.h"
-#include "base/spelling.h"
+#include "arch/arch.h"
+#include "base/base.h"
 
 const char *toolkit_version_note(const Policy *policy, const char *text) {
     const char *number = text + strcspn(text, "0123456789");

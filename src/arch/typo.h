@@ -2,8 +2,8 @@
 #ifndef NVCC_ARCH_ARCH_TYPO_H
 #define NVCC_ARCH_ARCH_TYPO_H
 
-#include "arch/item.h"
-#include "policy/catalogue.h"
+#include "arch/arch.h"
+#include "policy/policy.h"
 
 typedef struct {
     const char *note;

@@ -1,8 +1,7 @@
 /* What becomes of a target that the toolkit lacks. With the mode `error`, its substitutes are for a corrected
  * list. */
-#include "arch/coverage.h"
+#include "arch/arch.h"
 #include "arch/lack.h"
-#include "arch/names.h"
 #include "arch/steps.h"
 
 /* The lacking codes of one number in one item, so that SASS and PTX share a message. */
@@ -160,8 +159,8 @@ static void report_gap(const Request *request, const Gap *gap, const StrVec *nam
             ? str_format("%s has no target in \"%s\"", toolkit->name, item->name)
             : str_format("%s cannot compile %s", toolkit->name, str_join_prose(names, "and"));
     bool is_error = request->unsupported == UNSUPPORTED_ERROR;
-    Diag *diag = is_error ? diag_error(diags, lack_code(gap->lack), "%s", message)
-                          : diag_warning(diags, lack_code(gap->lack), "%s; %s", message,
+    Diag *diag = is_error ? diag_error(diags, lack_kind(gap->lack), "%s", message)
+                          : diag_warning(diags, lack_kind(gap->lack), "%s; %s", message,
                                          outcome_of(toolkit, gap, names->len > 1));
     diag->span = item->span;
     diag->note = lack_note(toolkit, item, gap->lack);
@@ -229,7 +228,7 @@ static void report_gaps(const Request *request, const GapVec *gaps, const CodeVe
     report_removed_flags(request, gaps, result, diags);
     if (had_ptx && !is_on_command_line(had_ptx) && result->len && !codes_have_plain_ptx(result) &&
         request->unsupported == UNSUPPORTED_DROP && request->ptx == PTX_LISTED) {
-        diag_warning(diags, "no-ptx", "the PTX for \"%s\" was left out with it", had_ptx->text)->help =
+        diag_warning(diags, DIAG_NO_PTX, "the PTX for \"%s\" was left out with it", had_ptx->text)->help =
             "--ptx highest gives PTX for the newest target that is left";
     }
 }

@@ -1,4 +1,4 @@
-#include "base/blanks.h"
+#include "base/base.h"
 
 const char *fill_blanks(const char *form, const Blank *blanks, size_t count) {
     Buf text = {0};

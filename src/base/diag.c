@@ -1,4 +1,4 @@
-#include "base/diag.h"
+#include "base/base.h"
 
 #include <string.h>
 
@@ -22,11 +22,15 @@ void diags_keep(Diags *diags, Diag *diag) {
     }
 }
 
-Diag *diag_add(Diags *diags, Level level, const char *code, const char *format, ...) {
+Diag *diag_add(Diags *diags, Level level, DiagKind kind, const char *format, ...) {
     Diag *diag = ARENA_NEW(Diag);
     va_list arguments;
     va_start(arguments, format);
-    *diag = (Diag){.level = level, .code = code, .message = str_vformat(format, arguments)};
+    *diag = (Diag){.level = level,
+                   .kind = kind,
+                   .code = diag_kinds[kind].code,
+                   .status = diag_kinds[kind].status,
+                   .message = str_vformat(format, arguments)};
     va_end(arguments);
     diags_keep(diags, diag);
     return diag;
@@ -81,20 +85,33 @@ void diags_copy_new(Diags *diags, const Diags *from) {
             continue;
         }
         Span span = {copy_source(diags, diag->span.source), diag->span.start, diag->span.size};
-        Diag *copy = diag_add(diags, diag->level, diag->code, "%s", diag->message);
+        Diag *copy = ARENA_NEW(Diag);
+        *copy = *diag;
+        copy->message = str_clone(diag->message);
         copy->span = span;
         copy->note = str_clone(diag->note);
         copy->help = str_clone(diag->help);
+        diags_keep(diags, copy);
     }
 }
 
-const char *diags_first_error(const Diags *diags) {
+const Diag *diags_first_error(const Diags *diags) {
     VEC_EACH (Diag *const, diag, &diags->kept) {
         if ((*diag)->level == LEVEL_ERROR) {
-            return (*diag)->code;
+            return *diag;
         }
     }
     return NULL;
+}
+
+Status status_of(const Diags *diags) {
+    Status status = STATUS_YES;
+    VEC_EACH (Diag *const, diag, &diags->kept) {
+        if ((*diag)->level == LEVEL_ERROR && (*diag)->status > status) {
+            status = (*diag)->status;
+        }
+    }
+    return status;
 }
 
 size_t diags_errors(const Diags *diags) {

@@ -1,6 +1,4 @@
-#include "base/map.h"
-
-#include "base/str.h"
+#include "base/base.h"
 
 typedef struct MapSlot {
     const char *key;

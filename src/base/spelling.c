@@ -1,8 +1,6 @@
-#include "base/spelling.h"
+#include "base/base.h"
 
 #include <string.h>
-
-#include "base/str.h"
 
 enum { LONGEST_WORD = 63 };
 

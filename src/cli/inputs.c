@@ -1,9 +1,8 @@
-#include "cli/inputs.h"
+#include "cli/cli.h"
 
-#include "base/spelling.h"
-#include "cli/fleet.h"
-#include "judge/toolkits.h"
-#include "os/files.h"
+#include "base/base.h"
+#include "os/os.h"
+#include "verdict/verdict.h"
 
 static const char *nearest_policy_file(void) {
     for (const char *folder = os_current_folder(); folder; folder = path_parent(folder)) {
@@ -20,10 +19,10 @@ const char *policy_file(const Options *options) {
     return named.text ? named.text : nearest_policy_file();
 }
 
-const Rules *load_rules(const char *file, Diags *diags) {
+Rules *load_rules(const char *file, Diags *diags) {
     Buf content = {0};
     if (file && !file_read(file, YAML_SIZE_LIMIT, &content)) {
-        diag_error(diags, "policy", "cannot read the policy %s: %s", file, os_error());
+        diag_error(diags, DIAG_POLICY, "cannot read the policy %s: %s", file, os_error());
         return NULL;
     }
     const Policy *policy = policy_load(file, buf_text(&content), content.len, diags);
@@ -38,7 +37,7 @@ static Platform chosen_platform(const Options *options, Diags *diags) {
 }
 
 const Context *load_context(const Options *options, Diags *diags) {
-    const Rules *rules = load_rules(policy_file(options), diags);
+    Rules *rules = load_rules(policy_file(options), diags);
     if (!rules) {
         return NULL;
     }
@@ -80,7 +79,7 @@ FoundToolkit find_toolkit(const Policy *policy, const Options *options, Diags *d
     NvccQuestion question = nvcc_ask_version(nvcc.path);
     Version version = nvcc_await_version(&question);
     if (question.failure) {
-        diag_error(diags, "no-nvcc", "%s", question.failure)->note =
+        diag_error(diags, DIAG_NO_NVCC, "%s", question.failure)->note =
             str_format("it was found through %s", nvcc.origin);
         return (FoundToolkit){NULL, nvcc};
     }
@@ -120,7 +119,7 @@ static void report_unknown_feature(const Policy *policy, const char *name, Diags
         spelling_offer(&spelling, feature->name);
         VEC_PUSH(&names, feature->name);
     }
-    diag_error(diags, "usage", "there is no feature \"%s\"", str_brief(name))->help =
+    diag_error(diags, DIAG_USAGE, "there is no feature \"%s\"", str_brief(name))->help =
         spelling.best ? str_format("did you mean %s?", spelling.best)
                       : str_format("the features are %s", str_join_prose(&names, "and"));
 }
@@ -169,10 +168,10 @@ SourceVec given_list(const Policy *policy, const Options *options) {
     return list_of(origin ? str_format("%s=", origin) : "command line: ", str_join(&options->operands, " "));
 }
 
-NativeGpus native_gpus(const Machine *machine, Diags *diags) {
-    NativeGpus native = machine_native_gpus(machine);
+NativeGpus native_gpus(const ThisMachine *machine, Diags *diags) {
+    NativeGpus native = this_machine_native(machine);
     if (machine->gpus_from_pci && native.numbers.len) {
-        diag_warning(diags, "no-driver", "the GPUs for \"native\" were found by their PCI ids")->note =
+        diag_warning(diags, DIAG_NO_DRIVER, "the GPUs for \"native\" were found by their PCI ids")->note =
             machine->trouble;
     }
     return native;
@@ -183,7 +182,7 @@ NativeGpus native_gpus_for(const Context *context, const ToolkitVec *toolkits, c
     VEC_EACH (const Toolkit, toolkit, toolkits) {
         Request request = request_for(context, toolkit);
         if (list_needs_gpus(&request, list)) {
-            Machine machine = machine_probe(context->rules->catalogue);
+            ThisMachine machine = this_machine_probe(context->rules->catalogue);
             return native_gpus(&machine, diags);
         }
     }

@@ -1,8 +1,8 @@
-#include "cli/options.h"
+#include "cli/cli.h"
 
 #include <string.h>
 
-#include "base/spelling.h"
+#include "base/base.h"
 #include "os/os.h"
 
 static const struct {
@@ -75,7 +75,7 @@ static int find_option(const char *name, OptionSet accepted, Diags *diags) {
             spelling_offer(&spelling, table[id].name);
         }
     }
-    diag_error(diags, "usage", "this command has no option %s", str_brief(name))->help =
+    diag_error(diags, DIAG_USAGE, "this command has no option %s", str_brief(name))->help =
         spelling.best ? str_format("did you mean %s?", spelling.best) : "--help lists its options";
     return -1;
 }
@@ -92,9 +92,9 @@ static bool read_option(Options *options, const char *word, const char *next, Op
     bool uses_next = table[id].value && !value && next && !str_after(next, "--");
     value = uses_next ? next : value;
     if (table[id].value && (!value || !*value)) {
-        diag_error(diags, "usage", "%s needs a value: %s", table[id].name, table[id].value);
+        diag_error(diags, DIAG_USAGE, "%s needs a value: %s", table[id].name, table[id].value);
     } else if (!table[id].value && value) {
-        diag_error(diags, "usage", "%s takes no value", table[id].name);
+        diag_error(diags, DIAG_USAGE, "%s takes no value", table[id].name);
     } else {
         VEC_PUSH(&options->values[id], value ? value : "");
     }
@@ -157,7 +157,7 @@ int option_choice(const Options *options, OptionId id, const char *const *words,
     int index = setting.text ? str_index(words, str_trim(setting.text)) : otherwise;
     if (index < 0) {
         StrVec choices = str_vec_of(words);
-        diag_error(diags, "usage", "%s%s is not %s", setting.label, str_brief(setting.text),
+        diag_error(diags, DIAG_USAGE, "%s%s is not %s", setting.label, str_brief(setting.text),
                    str_join_prose(&choices, "or"));
     }
     return index < 0 ? otherwise : index;
@@ -182,8 +182,8 @@ bool expect_operands(const Options *options, size_t fewest, size_t most, Diags *
     if (operands->len >= fewest && operands->len <= most) {
         return true;
     }
-    Diag *diag = operands->len < fewest ? diag_error(diags, "usage", "an argument is missing")
-                                        : diag_error(diags, "usage", "unexpected argument \"%s\"",
+    Diag *diag = operands->len < fewest ? diag_error(diags, DIAG_USAGE, "an argument is missing")
+                                        : diag_error(diags, DIAG_USAGE, "unexpected argument \"%s\"",
                                                      str_brief(operands->at[most]));
     diag->help = "--help shows what this command takes";
     return false;

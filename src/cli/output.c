@@ -1,4 +1,4 @@
-#include "cli/output.h"
+#include "cli/cli.h"
 
 #include <string.h>
 
@@ -89,6 +89,10 @@ static void draw(Buf *out, const Diags *diags, const Diag *diag, bool in_colour)
     }
 }
 
+void print_to_stderr(const char *text) {
+    os_write(OS_STDERR, text, strlen(text));
+}
+
 /* One write, so that the messages of parallel compiles do not interleave. */
 void print_diagnostics(const Diags *diags) {
     if (!diags->kept.len) {
@@ -103,7 +107,7 @@ void print_diagnostics(const Diags *diags) {
     if (total > diags->kept.len) {
         buf_printf(&out, "nvcc-arch: and %zu more\n", total - diags->kept.len);
     }
-    os_write(OS_STDERR, buf_text(&out), out.len);
+    print_to_stderr(buf_text(&out));
 }
 
 static void add_diagnostic(Json *json, const Diags *diags, const Diag *diag) {
@@ -158,7 +162,7 @@ static bool print(const char *text) {
         return true;
     }
     Diags diags = {0};
-    diag_error(&diags, "io", "cannot write to stdout: %s", os_error());
+    diag_error(&diags, DIAG_IO, "cannot write to stdout: %s", os_error());
     print_diagnostics(&diags);
     return false;
 }
@@ -175,10 +179,6 @@ Status print_result(Output *out, bool as_json, Status status) {
 void offer_fixes(Output *out, FixVec fixes) {
     out->fixes = fixes;
     add_help(&out->diags, fixes_prose(&fixes, NULL, NULL));
-}
-
-Status status_of(const Diags *diags) {
-    return diags_errors(diags) ? STATUS_NO : STATUS_YES;
 }
 
 static void print_exhaustion(void) {

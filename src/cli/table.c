@@ -1,6 +1,4 @@
-#include "cli/table.h"
-
-#include "cli/output.h"
+#include "cli/cli.h"
 
 void table_row(Table *table, const char *const *cells, size_t count) {
     VEC_PUSH(&table->rows, (StrVec){0});

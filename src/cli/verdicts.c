@@ -1,4 +1,4 @@
-#include "cli/verdicts.h"
+#include "cli/cli.h"
 
 const char *verdict_brief(const Verdict *verdict) {
     if (verdict->runs == RUNS_NO) {

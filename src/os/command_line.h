@@ -2,7 +2,7 @@
 #ifndef NVCC_ARCH_OS_COMMAND_LINE_H
 #define NVCC_ARCH_OS_COMMAND_LINE_H
 
-#include "base/str.h"
+#include "base/base.h"
 
 /* For a POSIX shell. */
 const char *posix_command_line(const StrVec *words);

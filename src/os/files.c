@@ -1,6 +1,6 @@
-#include "os/files.h"
+#include "os/os.h"
 
-#include "base/version.h"
+#include "base/base.h"
 
 bool path_same_file(const char *a, const char *b) {
     OsFileInfo first = os_stat(a);

@@ -1,9 +1,12 @@
-/* All that differs between systems. Paths, arguments and variables are UTF-8 on this side.
- * A function that fails leaves its reason for os_error(). */
 #ifndef NVCC_ARCH_OS_OS_H
 #define NVCC_ARCH_OS_OS_H
 
-#include "base/str.h"
+#include <stdbool.h>
+
+#include "base/base.h"
+
+/* All that differs between systems. Paths, arguments and variables are UTF-8 on this side.
+ * A function that fails leaves its reason for os_error(). */
 
 typedef struct {
     const char *platform;        /* the host's key under `platforms` in the policy */
@@ -117,5 +120,80 @@ typedef void (*OsFunction)(void);
  * loader's message, or null if there is simply no such file. */
 void *os_load_driver_library(const char *name, const char **why);
 OsFunction os_find_function(void *library, const char *name);
+
+/* What reading archives needs of the system. A function that fails leaves its reason for os_error(). */
+
+/* Call before any of its functions. */
+void os_prepare_libarchive(void);
+/* From `path`, or else from where this system has it. Null where it is missing. */
+void *os_load_libarchive(const char *path);
+/* What a user does to get it. */
+extern const char *const os_libarchive_advice;
+
+/* A temporary file that is gone once it is closed, or the program has ended in any way. */
+typedef struct OsSpool OsSpool;
+
+OsSpool *os_spool_open(void);
+/* All writes come before the first read. */
+bool os_spool_write(OsSpool *spool, const void *bytes, size_t size);
+bool os_spool_read(OsSpool *spool, uint64_t offset, void *bytes, size_t size);
+void os_spool_close(OsSpool *spool);
+
+/* Paths as text. Nothing here looks at a file. */
+
+const char *path_name(const char *path);
+/* The last part of a program's path, in lower case and without ".exe". */
+const char *path_program_name(const char *path);
+/* Null where `path` has no folder part, or is a root. */
+const char *path_parent(const char *path);
+const char *path_join(const char *folder, const char *name);
+bool path_has_folder(const char *path);
+
+/* Searches and whole files, written once on top of os.h. */
+
+bool path_same_file(const char *a, const char *b);
+
+/* Every program of that name on PATH, in order. */
+StrVec path_search_all(const char *name);
+/* A program as a shell would find it: by its path, or on PATH where it is a bare name. */
+const char *path_find_program(const char *name);
+
+/* The entries of `folder` that are `prefix` and then a version, as paths, the newest first. */
+StrVec path_versioned_entries(const char *folder, const char *prefix);
+
+/* Reads up to `limit` + 1 bytes, so that the caller can tell a file that is too long. */
+bool file_read(const char *path, size_t limit, Buf *content);
+bool file_read_rest(OsFile *file, size_t limit, Buf *content);
+
+/* Making and removing files, folders and links. A function that fails leaves its reason for os_error(). */
+
+/* Absolute, and through no link; null where there is no such file. */
+const char *os_real_path(const char *path);
+/* When a file was last written, in seconds since 1970; 0 where it is missing. */
+int64_t os_modified(const char *path);
+bool os_is_link(const char *path);
+
+bool os_make_folder(const char *path);
+/* A new one, among the system's temporary files; null where it cannot be made. */
+const char *os_make_temporary_folder(void);
+/* The file must not exist. */
+bool os_make_file(const char *path, const Buf *content);
+/* Lets a file be run, and sets the time that os_modified() gives. */
+bool os_make_program(const char *path, int64_t modified);
+/* Makes `path` lead to `target`, which is absolute, by a means that needs no privilege. */
+bool os_make_link(const char *path, const char *target);
+/* A file, a link or an empty folder. */
+bool os_remove(const char *path);
+
+/* The rest is written once, on top of those. */
+
+/* Sorted; none where the folder cannot be listed. */
+StrVec tree_names(const char *folder);
+/* With its parents; true where it is there already. */
+bool tree_make_folder(const char *path);
+/* A link, or a copy where the file system has no links. */
+bool tree_link(const char *path, const char *target);
+/* Never follows a link; true where nothing is there. */
+bool tree_remove(const char *path);
 
 #endif

@@ -1,8 +1,6 @@
-#include "os/path.h"
+#include "os/os.h"
 
 #include <string.h>
-
-#include "os/os.h"
 
 static bool is_separator(char c) {
     return c && strchr(os_traits.path_separators, c);

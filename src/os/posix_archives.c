@@ -1,4 +1,4 @@
-#include "os/archives.h"
+#include "os/os.h"
 
 #include <dlfcn.h>
 #include <locale.h>

@@ -1,12 +1,10 @@
 /* Where this program and the toolkits are on POSIX. */
 #define _DEFAULT_SOURCE /* NOLINT: the C library's own switch, for MAP_POPULATE */
-#include "os/files.h"
+#include "os/os.h"
 
 #include <limits.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#include "os/tree.h"
 
 static const char *started_as = "";
 

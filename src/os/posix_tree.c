@@ -1,5 +1,5 @@
 /* Making files, folders and links on POSIX. */
-#include "os/tree.h"
+#include "os/os.h"
 
 #include <fcntl.h>
 #include <limits.h>

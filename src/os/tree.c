@@ -1,6 +1,4 @@
-#include "os/tree.h"
-
-#include "os/files.h"
+#include "os/os.h"
 
 const char *os_follow_link(const char *path) {
     const char *target = os_is_link(path) ? os_real_path(path) : NULL;

@@ -1,7 +1,6 @@
 #include "os/windows_text.h"
 
-#include "os/archives.h"
-#include "os/files.h"
+#include "os/os.h"
 
 const char *const os_libarchive_advice =
     "install libarchive (with conda or vcpkg), and put the folder of its archive.dll on PATH";

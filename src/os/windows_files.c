@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "os/path.h"
+#include "os/os.h"
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, LARGEST_READ = 1 << 30 };
 

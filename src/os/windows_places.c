@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/version.h"
-#include "os/files.h"
+#include "base/base.h"
+#include "os/os.h"
 
 typedef struct {
     Version version;

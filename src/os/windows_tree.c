@@ -5,7 +5,7 @@
 #include <string.h>
 #include <winioctl.h>
 
-#include "os/tree.h"
+#include "os/os.h"
 
 /* A FILETIME counts tenths of a microsecond since 1601. */
 #define TICKS_PER_SECOND INT64_C(10000000)

@@ -1,10 +1,9 @@
-#include "policy/catalogue.h"
+#include "policy/policy.h"
 
 #include <string.h>
 
-#include "base/version.h"
+#include "base/base.h"
 #include "policy/embedded.h"
-#include "policy/packed.h"
 
 StrVec gpu_name_words(const char *name) {
     char *spaced = (char *)str_lower(name);

@@ -1,8 +1,8 @@
-#include "policy/fields.h"
+#include "policy/policy.h"
 
 #include <string.h>
 
-#include "base/spelling.h"
+#include "base/base.h"
 
 bool expect_kind(Diags *diags, const Node *node, NodeKind kind) {
     static const char *const kind_names[] = {"nothing", "text", "a sequence", "a mapping"};
@@ -95,7 +95,7 @@ static void warn_of_split_range(Diags *diags, const Node *scalar, const char *fi
     const char *joined = str_format("%s%s", first, second);
     Range range;
     if ((str_ends_with(first, "..") || str_after(second, "..")) && range_parse(joined, &range)) {
-        diag_warning(diags, "syntax", "%s: \"%s %s\" is read as two items, not as one range",
+        diag_warning(diags, DIAG_SYNTAX, "%s: \"%s %s\" is read as two items, not as one range",
                      node_place(scalar), first, second)
             ->help =
             str_format("write \"%s\" for one range, or \"%s;%s\" for two items", joined, first, second);
@@ -195,9 +195,9 @@ static void warn_of_decimal_comma(Diags *diags, const Node *whole, const Node *f
     }
     const char *text = str_format("%s,%s", first->text, second->text);
     if (whole->kind == NODE_SEQUENCE || strstr(whole->text, text)) {
-        diag_warning(diags, "syntax", "%s: \"%s\" is read as two versions", node_place(first), text)->help =
-            str_format("write \"%s.%s\" for one, or \"%s, %s\" for two", first->text, second->text,
-                       first->text, second->text);
+        diag_warning(diags, DIAG_SYNTAX, "%s: \"%s\" is read as two versions", node_place(first), text)
+            ->help = str_format("write \"%s.%s\" for one, or \"%s, %s\" for two", first->text, second->text,
+                                first->text, second->text);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "policy/embedded.h"
-#include "policy/packages.h"
-#include "policy/packed.h"
+#include "policy/policy.h"
 #include "policy/sections.h"
 
 enum { FORMAT_VERSION = 1 };

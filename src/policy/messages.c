@@ -1,7 +1,6 @@
-#include "policy/messages.h"
+#include "policy/policy.h"
 
 #include "policy/embedded.h"
-#include "policy/packed.h"
 
 static const char *text_of(const Node *mapping, const char *key) {
     const Node *node = node_get(mapping, key);

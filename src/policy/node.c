@@ -1,4 +1,4 @@
-#include "policy/node.h"
+#include "policy/policy.h"
 
 const Node *node_get(const Node *mapping, const char *key) {
     VEC_EACH (const Entry, entry, &mapping->entries) {
@@ -27,7 +27,7 @@ Diag *node_error(Diags *diags, const Node *node, const char *format, ...) {
     va_start(arguments, format);
     const char *message = str_vformat(format, arguments);
     va_end(arguments);
-    return diag_error(diags, "policy", "%s: %s", node_place(node), message);
+    return diag_error(diags, DIAG_POLICY, "%s: %s", node_place(node), message);
 }
 
 /* What makes two entries the same one: the key in a mapping, the `id` in a sequence. */

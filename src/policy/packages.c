@@ -1,9 +1,8 @@
-#include "policy/packages.h"
+#include "policy/policy.h"
 
 #include <string.h>
 
 #include "policy/embedded.h"
-#include "policy/packed.h"
 
 static void read_words(Diags *diags, const Entry *entry, void *out) {
     Node words = words_of(diags, entry->value);

@@ -1,6 +1,6 @@
 /* A node is its kind in a byte; its line and number of entries in two bytes each; then its text
  * with a NUL, and the entries. No YAML text starts with the byte of a kind. */
-#include "policy/packed.h"
+#include "policy/policy.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* libyaml's events to nodes. libyaml bounds neither depth nor aliases, so that is done here. */
-#include "policy/node.h"
+#include "policy/policy.h"
 
 #include <string.h>
 #include <yaml.h>
 
-#include "base/map.h"
+#include "base/base.h"
 
 typedef struct {
     const Node *node;
@@ -268,7 +268,7 @@ static const Node *read_stream(Parser *parser) {
 
 const Node *node_parse(const char *file, const char *text, size_t size, Diags *diags) {
     if (size > YAML_SIZE_LIMIT) {
-        diag_error(diags, "policy", "%s is larger than the limit of 1 MiB", file);
+        diag_error(diags, DIAG_POLICY, "%s is larger than the limit of 1 MiB", file);
         return NULL;
     }
     Parser parser = {.file = file, .text = text, .size = size, .diags = diags};

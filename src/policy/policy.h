@@ -1,11 +1,48 @@
-/* The policy in force: the built-in one with a project's file laid over it. docs/reference/policy.md has the
- * schema. Architecture lists stay text here; arch/ reads them. */
 #ifndef NVCC_ARCH_POLICY_POLICY_H
 #define NVCC_ARCH_POLICY_POLICY_H
 
-#include "base/map.h"
-#include "base/version.h"
-#include "policy/node.h"
+#include "base/base.h"
+
+/* A YAML document as a tree that remembers where each value stood. Scalars are text. */
+
+enum { YAML_SIZE_LIMIT = 1 << 20, YAML_DEPTH_LIMIT = 32 };
+
+typedef enum { NODE_NULL, NODE_SCALAR, NODE_SEQUENCE, NODE_MAPPING } NodeKind;
+
+typedef struct Node Node;
+
+/* The elements of a sequence have no key. */
+typedef struct {
+    const Node *key;
+    const Node *value;
+} Entry;
+
+/* Aliases share nodes, so a node is never changed once it is made. */
+struct Node {
+    NodeKind kind;
+    int line;
+    int column;
+    const char *file;
+    const char *text; /* empty unless a scalar */
+    VEC(Entry) entries;
+};
+
+/* Null, with a `policy` error, where the text is not one YAML document within the limits. */
+const Node *node_parse(const char *file, const char *text, size_t size, Diags *diags);
+
+/* The value of a mapping's key, or null. */
+const Node *node_get(const Node *mapping, const char *key);
+/* The texts of the sequence under a key; none where the mapping lacks it. */
+StrVec node_texts(const Node *mapping, const char *key);
+/* "file:line:column" */
+const char *node_place(const Node *node);
+NEVER_NULL PRINTF_LIKE(3, 4) Diag *node_error(Diags *diags, const Node *node, const char *format, ...);
+
+/* Lays `over` on `base`: mappings merge, advisories merge by id, and anything else replaces. */
+const Node *node_overlay(const Node *base, const Node *over);
+
+/* The policy in force: the built-in one with a project's file laid over it. docs/reference/policy.md has the
+ * schema. Architecture lists stay text here; arch/ reads them. */
 
 /* Each enum's words are in a null-terminated array of the same order. */
 typedef enum { PLATFORM_LINUX, PLATFORM_WINDOWS, PLATFORM_COUNT } Platform;
@@ -185,5 +222,185 @@ const char *architecture_example(const Architecture *architecture);
 /* Whether a toolkit can be installed on that GPU's board. True for any GPU but a Jetson. */
 bool jetpack_takes(const Policy *policy, int gpu, Version cuda);
 bool toolkit_entry_has(const ToolkitEntry *entry, const Architecture *architecture, Suffix suffix);
+
+/* GPU names and PCI ids, from policy/gpus.yaml. */
+
+typedef struct {
+    const char *name;
+    StrVec words;      /* see gpu_name_words() */
+    size_t first_word; /* after the brand, which people leave out as often as not */
+    size_t model_word; /* the first with a digit, or else the first after the product line */
+    IntVec numbers;    /* several where one name was sold with different chips */
+    StrVec pci_ids;    /* four hexadecimal digits each, in lower case */
+} GpuModel;
+
+typedef VEC(GpuModel) GpuModelVec;
+typedef VEC(const GpuModel *) GpuModelRefs;
+
+/* The kinds of word that stand around a model's name. policy/gpus.yaml describes each. */
+typedef enum {
+    WORDS_BRANDS,
+    WORDS_LINES,
+    WORDS_SYSTEMS,
+    WORDS_FORMS,
+    WORDS_SIZES,
+    WORDS_VGPU_PROFILES,
+    WORDS_VGPU_BOARDS,
+    WORDS_MAKERS,
+    WORDS_GENERATIONS,
+    WORDS_INSTANCE_PREFIXES,
+    WORDS_COUNT,
+} WordKind;
+
+/* A zeroed catalogue is ready for use, and is parsed when it is first asked. */
+typedef struct {
+    GpuModelVec models;
+    StrVec words[WORDS_COUNT];
+    const struct Node *instances;
+    Map by_run;
+} Catalogue;
+
+const GpuModelVec *catalogue_models(Catalogue *catalogue);
+/* Null where the id is unknown. Prefers a model that has only one number. */
+const GpuModel *catalogue_find_pci_id(Catalogue *catalogue, const char *id);
+/* The models that have `run` as their name or, failing that, as a part of it with the model word. A run is
+ * whole words without their spaces, so that A10 is not A100. */
+GpuModelRefs catalogue_find_run(Catalogue *catalogue, const char *run);
+/* The name of the GPU in a cloud's instance type, given in lower case; else null. */
+const char *catalogue_find_instance(Catalogue *catalogue, const char *type);
+
+const StrVec *catalogue_words(Catalogue *catalogue, WordKind kind);
+bool catalogue_has_word(Catalogue *catalogue, WordKind kind, const char *word);
+
+/* The runs of letters and digits in a name, in lower case. */
+StrVec gpu_name_words(const char *name);
+/* Words from `first` and before `end`, without spaces. */
+const char *gpu_name_run(const StrVec *words, size_t first, size_t end);
+
+/* Readers for the kinds of value in a policy. Each reports what is wrong, with its place, and goes on. */
+
+/* `out` points to the type named in each reader's comment. */
+typedef void FieldReader(Diags *diags, const Entry *entry, void *out);
+
+typedef struct {
+    const char *key; /* null ends a table */
+    FieldReader *read;
+    size_t offset;
+    bool required;
+} Field;
+
+/* Reads a mapping into a struct; a key that is not in the table is an error. */
+void read_record(Diags *diags, const Node *node, const Field *fields, void *record);
+
+/* Far above any real count; keeps the look-ups, which are linear, quick on any file. */
+enum { ENTRY_LIMIT = 1000 };
+
+bool expect_kind(Diags *diags, const Node *node, NodeKind kind);
+/* The node, where it is of that kind and has at most ENTRY_LIMIT entries; after an error, an empty one. */
+Node rows_of(Diags *diags, const Node *node, NodeKind kind);
+/* The index of a scalar in `words`; after an error, 0. */
+int read_choice(Diags *diags, const Node *node, const char *const *words);
+/* The words of a string, or of a sequence of strings, as scalars. */
+Node words_of(Diags *diags, const Node *node);
+/* An architecture number; after an error, 0. */
+int number_of(Diags *diags, const Node *node);
+
+FieldReader read_text;           /* const char * */
+FieldReader read_bool;           /* bool */
+FieldReader read_number;         /* int */
+FieldReader read_version;        /* Version */
+FieldReader read_range;          /* Range */
+FieldReader read_version_ranges; /* RangeVec */
+FieldReader read_number_ranges;  /* RangeVec */
+FieldReader read_suffixes;       /* unsigned */
+FieldReader read_list;           /* SourceVec */
+
+/* Published builds, from policy/packages.yaml and the key `packages` of a project's policy. */
+
+/* The first two are Linux. */
+typedef enum { HOST_X86_64, HOST_ARM, HOST_WINDOWS, HOST_COUNT } Host;
+
+typedef struct {
+    RangeVec releases;
+    Version offer; /* the release to propose; with none, the row is never proposed */
+    Version cuda;
+    SourceVec archs[HOST_COUNT]; /* empty where there is no such build */
+    StrVec tags;                 /* of an image: those that are known to exist */
+    RangeVec also_starts_on;     /* the older drivers that an image excepts; empty where that is not known */
+    StrVec brands;               /* those that it excepts them for; empty for all */
+    const char *install;         /* in place of the package's */
+    const char *note;
+} PackageBuild;
+
+/* In `spec`, `install` and `distribution`, {release}, {major}, {minor} and {tag} stand for those of a build.
+ */
+typedef struct {
+    const char *name;
+    StrVec aliases;
+    const char *spec;
+    const char *install;
+    const char *distribution; /* the one of pip's that holds its GPU code */
+    bool is_toolkit_image;
+    const char *holds;        /* of an image: the package whose builds are in it */
+    const char *devel_base;   /* the image that its `devel` tags are built on */
+    VEC(PackageBuild) builds; /* where they overlap, the later holds */
+} Package;
+
+typedef struct {
+    const char *date;
+    VEC(Package) packages;
+    const Node *brands;
+    const char *forward_compatible; /* a brand */
+    Version tegra_since;            /* builds with an older toolkit are offered to no Jetson */
+    StrVec arm_only;
+    StrVec torch_extension_targets;
+    const Node *torch_extension_names;
+} Packages;
+
+/* Reads the tables, so ask once. */
+NEVER_NULL const Packages *packages_load(const Policy *policy);
+/* By its name or an alias; null where there is none. */
+const Package *packages_find(const Packages *packages, const char *name);
+bool is_image(const Package *package);
+/* Null where it is not known. */
+const char *packages_brand(const Packages *packages, const char *gpu_model);
+bool packages_arm_only(const Packages *packages, const char *gpu_model);
+
+/* Reports what is wrong in a project's `packages`, and keeps nothing. */
+FieldReader check_packages;
+
+/* Error messages of other programs, from policy/messages.yaml, which describes these fields. */
+
+typedef struct {
+    const char *id;
+    const char *code; /* CUDA's number for it, or empty */
+    const char *cause;
+    bool is_symptom;
+    StrVec patterns;
+    StrVec details;
+    StrVec next;
+} Message;
+
+typedef struct {
+    VEC(Message) messages;
+    StrVec code_patterns;
+    const Node *instructions;
+} Messages;
+
+/* Reads the catalogue, so ask once. */
+NEVER_NULL const Messages *messages_load(void);
+
+/* A tree as bytes. Parsing YAML would be two thirds of a run, so the build packs the built-in files. */
+
+void node_pack(const Node *node, Buf *out);
+
+/* One of the arrays of embedded.h. A cross build cannot run the packer, and embeds the YAML as it is. */
+const Node *node_of_embedded(const unsigned char *bytes, size_t size, Diags *diags);
+
+/* A tree written out again. */
+
+/* YAML that loads as the same policy. A comment marks each line that the project's file has a part in. */
+const char *policy_as_yaml(const Policy *policy);
+void node_as_json(Json *json, const char *key, const Node *node);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef NVCC_ARCH_POLICY_SECTIONS_H
 #define NVCC_ARCH_POLICY_SECTIONS_H
 
-#include "policy/fields.h"
+#include "policy/policy.h"
 
 /* What exists: hardware.c */
 FieldReader read_toolkits;

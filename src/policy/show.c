@@ -1,4 +1,4 @@
-#include "policy/show.h"
+#include "policy/policy.h"
 
 #include <string.h>
 

@@ -19,11 +19,11 @@ def anchors(path):
 
 class Reference(support.TestCase):
     def test_the_diagnostic_codes_are_those_of_the_program(self):
-        calls = re.findall(r'(?:diag_(?:error|warning|add)|refuse_item)\((?:[^"();]|\([^()]*\))*"([a-z-]+)"(?: : "([a-z-]+)")?,', SOURCES)
-        tables = re.findall(r"codes\[\] = \{(.*?)\};", SOURCES, re.DOTALL)
-        used = {code for call in calls for code in call if code} | set(re.findall(r'"([a-z-]+)"', " ".join(tables)))
-        self.assertGreater(len(used), 20)
-        self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \|", page("diagnostics.md"), re.MULTILINE)), used)
+        rows = re.findall(r'\] = \{"([a-z-]+)",\s+STATUS_(NO|UNSURE),\s+((?:"[^"]*"\s*)+)\}', SOURCES)
+        table = {(code, {"NO": "1", "UNSURE": "2"}[status], "".join(re.findall(r'"([^"]*)"', meaning)))
+                 for code, status, meaning in rows if code != "advisory"}
+        self.assertGreater(len(table), 20)
+        self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \| ([12]) \| (.*) \|", page("diagnostics.md"), re.MULTILINE)), table)
 
     def test_every_option_and_variable_is_documented(self):
         names = set(re.findall(r'\{"(--[a-z-]+)", (?:NULL|")', SOURCES)) | set(re.findall(r'"(NVCC_ARCH_[A-Z_]+)"', SOURCES))

@@ -1,7 +1,6 @@
 /* The input is what nvcc or a host compiler printed, or a host_config.h. */
 #include "fuzz.h"
-#include "probe/host_compiler.h"
-#include "probe/nvcc.h"
+#include "machine/machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Policy *policy = fuzz_builtin_rules()->policy;

@@ -3,8 +3,8 @@
  */
 #include <string.h>
 
+#include "front_end/front_end.h"
 #include "fuzz.h"
-#include "wrap/rewrite.h"
 
 enum { ARGUMENTS, OPTIONS_FILE, PREPEND, APPEND, OVERRIDE, DEFAULT, PART_COUNT };
 
@@ -46,11 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     rewrite_needs_gpus(&request, &settings, &command);
-    Plan plan = rewrite_command(&request, &settings, &command, &diags);
+    Invocation invocation = rewrite_command(&request, &settings, &command, &diags);
     /* Nothing is changed in silence. */
     if (!diags.kept.len && !rewrite_list_for(&settings, &command)) {
-        REQUIRE(str_equal(str_join(&plan.arguments, "\n"), str_join(&input.arguments, "\n")));
-        REQUIRE(plan.emptied_variables.len == 0);
+        REQUIRE(str_equal(str_join(&invocation.arguments, "\n"), str_join(&input.arguments, "\n")));
+        REQUIRE(invocation.emptied_variables.len == 0);
     }
     return 0;
 }

@@ -1,5 +1,5 @@
 /* The input is a fleet file. */
-#include "judge/fleet.h"
+#include "machine/machine.h"
 
 #include "fuzz.h"
 
@@ -8,10 +8,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buf content = {0};
     buf_add_bytes(&content, (const char *)data, size);
     Diags diags = {0};
-    SiteVec fleet = fleet_of_file(rules, "fleet", &content, &diags);
+    MachineVec fleet = fleet_of_file(rules, "fleet", &content, &diags);
     REQUIRE(fleet.len || diags_errors(&diags));
-    VEC_EACH (const Site, site, &fleet) {
-        REQUIRE(site->gpu.number && site->has_own_driver == version_known(site->driver.version));
+    VEC_EACH (const Machine, machine, &fleet) {
+        REQUIRE(machine->gpu.number && machine->has_own_driver == version_known(machine->driver.version));
     }
     return 0;
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "arch/resolve.h"
+#include "arch/arch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

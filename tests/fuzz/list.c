@@ -1,6 +1,6 @@
 /* The first byte picks the toolkit and modes; the rest is a list. */
 #include "fuzz.h"
-#include "judge/fixes.h"
+#include "verdict/verdict.h"
 
 static const char *as_text(const CodeVec *codes) {
     StrVec items = codes_as_items(codes);

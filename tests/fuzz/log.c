@@ -1,6 +1,6 @@
 /* A log gives the same messages however it is cut into pieces, and each has a next command. */
+#include "explain/diagnosis.h"
 #include "fuzz.h"
-#include "judge/diagnosis.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Rules *rules = fuzz_builtin_rules();

@@ -1,8 +1,7 @@
 /* The first byte picks a GPU and a driver; the rest names a package. Each fix must pass. */
+#include "doctor/python.h"
 #include "fuzz.h"
-#include "judge/python.h"
-#include "judge/remedy.h"
-#include "judge/torch_list.h"
+#include "packages/packages.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0) {
@@ -12,20 +11,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Policy *policy = rules->policy;
     Arena *scratch = scratch_begin();
     Context context = {.rules = rules, .policy = policy, .platform = (Platform)(data[0] & 1U)};
-    Site site = {.gpu = {"A100", policy->architectures.at[data[0] % policy->architectures.len].number},
-                 .driver.version = policy->drivers.at[data[0] % policy->drivers.len].branch};
+    Machine machine = {.gpu = {"A100", policy->architectures.at[data[0] % policy->architectures.len].number},
+                       .driver.version = policy->drivers.at[data[0] % policy->drivers.len].branch};
     PackageQuestion question = {
-        .context = &context, .packages = packages_load(policy), .sites = {&site, 1, 0}};
+        .context = &context, .packages = packages_load(policy), .machines = {&machine, 1, 0}};
     const char *text = str_copy((const char *)data + 1, size - 1);
     Spec spec = spec_parse(question.packages, text);
     PackageAnswer answer = judge_package(&question, &spec);
     REQUIRE((answer.fit < FIT_UNKNOWN) == !diags_errors(&answer.diags));
     REQUIRE(answer.fit == FIT_UNKNOWN || is_spec(question.packages, text));
     FixVec fixes = answer.fit == FIT_NO ? package_remedy(&question, &spec, &answer).fixes : (FixVec){0};
-    Version own = site.driver.version;
+    Version own = machine.driver.version;
     VEC_EACH (const Fix, fix, &fixes) {
         Spec offered = fix->package ? spec_parse(question.packages, fix->package) : spec;
-        site.driver.version = version_known(fix->driver) ? fix->driver : own;
+        machine.driver.version = version_known(fix->driver) ? fix->driver : own;
         REQUIRE(offered.package == spec.package && judge_package(&question, &offered).fit < FIT_UNKNOWN);
     }
     /* The same text as what an environment tells of itself. */

@@ -1,7 +1,7 @@
 /* The input is a project's policy file. */
-#include "arch/audit.h"
+#include "policy/policy.h"
+#include "arch/arch.h"
 #include "fuzz.h"
-#include "policy/show.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     arena_reset();

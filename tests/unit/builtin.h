@@ -2,7 +2,7 @@
 #ifndef NVCC_ARCH_TESTS_BUILTIN_H
 #define NVCC_ARCH_TESTS_BUILTIN_H
 
-#include "judge/toolkits.h"
+#include "verdict/verdict.h"
 
 static inline Context builtin_context(void) {
     Diags diags = {0};

@@ -1,7 +1,4 @@
-#include "base/json.h"
-#include "base/map.h"
-#include "base/spelling.h"
-#include "base/version.h"
+#include "base/base.h"
 #include "check.h"
 
 static void vectors_keep_their_elements_as_they_outgrow_a_chunk(void) {

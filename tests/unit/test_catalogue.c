@@ -1,4 +1,4 @@
-#include "arch/gpu_name.h"
+#include "arch/arch.h"
 #include "check.h"
 #include "policy/policy.h"
 
@@ -11,7 +11,7 @@ static bool has_number(const IntVec *numbers, int wanted) {
     return false;
 }
 
-static int number_of(Catalogue *catalogue, const char *typed) {
+static int number_named(Catalogue *catalogue, const char *typed) {
     GpuMatch match = gpu_match(catalogue, typed);
     return match.numbers.len == 1 ? match.numbers.at[0] : -(int)match.numbers.len;
 }
@@ -21,7 +21,7 @@ static void names_in_the_policy_are_known(Catalogue *catalogue, const Policy *po
         StrVec names =
             str_split(architecture->such_as && !architecture->becomes ? architecture->such_as : "", ",");
         VEC_EACH (const char *, name, &names) {
-            check_that(number_of(catalogue, *name) == architecture->number, *name, __FILE__, __LINE__);
+            check_that(number_named(catalogue, *name) == architecture->number, *name, __FILE__, __LINE__);
         }
     }
 }
@@ -40,7 +40,7 @@ static void loose_names_lead_to_the_right_chip(Catalogue *catalogue) {
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const GpuModel *near = gpu_nearest(catalogue, names[i].typed);
-        int found = number_of(catalogue, names[i].typed);
+        int found = number_named(catalogue, names[i].typed);
         int suggested = near && !found ? near->numbers.at[0] : 0;
         check_that((names[i].is_only_suggested ? suggested : found) == names[i].number, names[i].typed,
                    __FILE__, __LINE__);
@@ -61,11 +61,11 @@ int main(void) {
     }
     names_in_the_policy_are_known(&catalogue, policy);
     loose_names_lead_to_the_right_chip(&catalogue);
-    CHECK(number_of(&catalogue, "a10") == 86 && number_of(&catalogue, "a100") == 80);
-    CHECK(number_of(&catalogue, "a1") == 0 && number_of(&catalogue, "laptop") == 0);
-    CHECK(number_of(&catalogue, "rtx3050") == 86 && number_of(&catalogue, "RTX 3050 A Laptop") == 89);
-    CHECK(number_of(&catalogue, "titan x") == -2 && number_of(&catalogue, "titan xp") == 61);
-    CHECK(number_of(&catalogue, "Orin (nvgpu)") == 87 && number_of(&catalogue, "NVIDIA Thor") == 110);
+    CHECK(number_named(&catalogue, "a10") == 86 && number_named(&catalogue, "a100") == 80);
+    CHECK(number_named(&catalogue, "a1") == 0 && number_named(&catalogue, "laptop") == 0);
+    CHECK(number_named(&catalogue, "rtx3050") == 86 && number_named(&catalogue, "RTX 3050 A Laptop") == 89);
+    CHECK(number_named(&catalogue, "titan x") == -2 && number_named(&catalogue, "titan xp") == 61);
+    CHECK(number_named(&catalogue, "Orin (nvgpu)") == 87 && number_named(&catalogue, "NVIDIA Thor") == 110);
     CHECK_TEXT(catalogue_find_pci_id(&catalogue, "2684")->name, "GeForce RTX 4090");
     CHECK(catalogue_find_pci_id(&catalogue, "139b")->numbers.len == 1);
     CHECK(!catalogue_find_pci_id(&catalogue, "0000"));

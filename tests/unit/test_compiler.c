@@ -1,7 +1,7 @@
 #include "check.h"
-#include "judge/compiler.h"
-#include "judge/cuda_home.h"
-#include "judge/toolkits.h"
+#include "doctor/toolkit.h"
+#include "machine/machine.h"
+#include "verdict/verdict.h"
 
 static const char *chosen(CompilerSettings settings) {
     settings.usual = "gcc";

@@ -1,9 +1,9 @@
 /* The judgements of built files, on code that is written down and not read. */
 #include "builtin.h"
 #include "check.h"
-#include "judge/baseline.h"
-#include "judge/expectation.h"
-#include "judge/origin.h"
+#include "inspect/baseline.h"
+#include "inspect/expectation.h"
+#include "inspect/origin.h"
 
 static Context context;
 

@@ -1,9 +1,9 @@
 #include "builtin.h"
 #include "check.h"
-#include "judge/plan.h"
+#include "commands/planner.h"
 
-static Site own_site(int gpu, const char *driver) {
-    return (Site){{"a GPU", gpu}, driver_of(driver), true, NULL};
+static Machine own_site(int gpu, const char *driver) {
+    return (Machine){{"a GPU", gpu}, driver_of(driver), true, NULL};
 }
 
 static FixQuestion question_of(const Context *context, const char *version, const char *list) {
@@ -18,7 +18,7 @@ static const char *advice(const FixQuestion *question) {
 
 static void a_judgement_can_be_asked_twice(const Context *context) {
     FixQuestion question = question_of(context, "13.0", "70");
-    VEC_PUSH(&question.build.sites, own_site(70, "580"));
+    VEC_PUSH(&question.build.machines, own_site(70, "580"));
     CHECK_TEXT(judge_build(&question.build, cuda(context, "13.0")).refusal, "removed");
     Build build = judge_build(&question.build, cuda(context, "12.9"));
     CHECK(!build.refusal && build.verdicts.len == 1 && build.verdicts.at[0].runs == RUNS_SASS);
@@ -27,10 +27,10 @@ static void a_judgement_can_be_asked_twice(const Context *context) {
 
 static void only_the_driver_at_fault_changes(const Context *context) {
     FixQuestion question = question_of(context, "11.8", "37-real;90-real");
-    VEC_PUSH(&question.build.sites, own_site(37, "470"));
-    VEC_PUSH(&question.build.sites, own_site(90, "470"));
+    VEC_PUSH(&question.build.machines, own_site(37, "470"));
+    VEC_PUSH(&question.build.machines, own_site(90, "470"));
     CHECK_TEXT(advice(&question), "update the driver to 520 or newer");
-    question.build.sites.at[0].has_own_driver = question.build.sites.at[1].has_own_driver = false;
+    question.build.machines.at[0].has_own_driver = question.build.machines.at[1].has_own_driver = false;
     CHECK_TEXT(advice(&question), "none");
 }
 
@@ -61,8 +61,8 @@ static void toolkits_are_chosen(const Context *context) {
 
 static void a_plan_divides_by_driver_too(const Context *context) {
     Request request = request_for(context, NULL);
-    Site sites[] = {own_site(75, "470"), own_site(100, "570"), own_site(80, "570")};
-    BuildPlan plan = judge_plan(&request, &(SiteVec){sites, COUNT_OF(sites), 0}, NULL);
+    Machine machines[] = {own_site(75, "470"), own_site(100, "570"), own_site(80, "570")};
+    BuildPlan plan = judge_plan(&request, &(MachineVec){machines, COUNT_OF(machines), 0}, NULL);
     CHECK(!plan.serves_all && plan.builds.len == 2);
     CHECK_TEXT(plan.builds.at[0].build.toolkit->name, "CUDA 12.9");
     CHECK_TEXT(text_of(&plan.builds.at[0].build.codes), "80-real;100");

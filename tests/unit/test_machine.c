@@ -1,14 +1,14 @@
 #include "builtin.h"
 #include "check.h"
-#include "judge/machine.h"
-#include "judge/policy_entry.h"
+#include "commands/policy.h"
+#include "doctor/this_machine.h"
 
 static void what_is_named_takes_the_place_of_what_is_missing(const Policy *policy) {
-    Machine machine = {
+    ThisMachine machine = {
         .state = DRIVER_NO_DEVICE, .trouble = "no device", .version = version_leading("580.65.06")};
     MachineQuestion question = {.machine = &machine, .requires_gpu = true};
     MachineState state = judge_machine(policy, &question);
-    CHECK_TEXT(diags_first_error(&state.diags), "no-gpu");
+    CHECK_TEXT(diags_first_error(&state.diags)->code, "no-gpu");
     VEC_PUSH(&question.named_gpus, (Gpu){"H100", 90});
     state = judge_machine(policy, &question);
     CHECK(!state.diags.kept.len && state.numbers.len == 1 && state.numbers.at[0] == 90);

@@ -1,17 +1,15 @@
 #include "builtin.h"
 #include "check.h"
-#include "judge/diagnosis.h"
-#include "judge/offers.h"
-#include "judge/python.h"
-#include "judge/remedy.h"
-#include "judge/torch_list.h"
-#include "judge/trial.h"
+#include "doctor/python.h"
+#include "doctor/trial.h"
+#include "explain/diagnosis.h"
+#include "packages/packages.h"
 
 static PackageQuestion question_for(const Context *context, const char *machines) {
     PackageQuestion question = {.context = context, .packages = packages_load(context->policy)};
     StrVec words = str_split(machines, " ");
     VEC_EACH (const char *, word, &words) {
-        VEC_PUSH(&question.sites, site_named(context->rules, *word, &(Diags){0}));
+        VEC_PUSH(&question.machines, machine_named(context->rules, *word, &(Diags){0}));
     }
     return question;
 }
@@ -25,15 +23,15 @@ static void the_worst_site_and_the_best_variant_decide(const Context *context) {
     CHECK(answer.fit == FIT_SASS && !answer.diags.kept.len);
 }
 
-/* The search reorders the sites as it goes. */
+/* The search reorders the machines as it goes. */
 static void an_offer_does_not_depend_on_the_order_of_sites(const Context *context) {
     static const char *const orders[] = {"v100@570 rtx5090@580 t4@535", "t4@535 v100@570 rtx5090@580"};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         PackageQuestion question = question_for(context, orders[i]);
-        Site first = question.sites.at[0];
+        Machine first = question.machines.at[0];
         OfferVec offers = newest_offers(&question, &(Diags){0});
         CHECK_TEXT(offers.at[0].spec, "torch==2.10.0+cu128");
-        CHECK(offers.at[1].fit == FIT_PTX && question.sites.at[0].gpu.number == first.gpu.number);
+        CHECK(offers.at[1].fit == FIT_PTX && question.machines.at[0].gpu.number == first.gpu.number);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "check.h"
-#include "probe/host_compiler.h"
-#include "probe/nvcc.h"
+#include "machine/machine.h"
 
 static void nvcc_versions(void) {
     CHECK_TEXT(nvcc_version_in("Cuda compilation tools, release 12.9, V12.9.86\r\n").text, "12.9.86");

@@ -1,4 +1,4 @@
-#include "arch/coverage.h"
+#include "arch/arch.h"
 #include "builtin.h"
 #include "check.h"
 
@@ -7,7 +7,7 @@ static const char *resolved(const Request *request, const char *text) {
     Diags diags = {0};
     SourceVec list = list_of("", text);
     Resolution resolution = resolve_list(request, &list, &diags);
-    return resolution.valid ? text_of(&resolution.codes) : diags_first_error(&diags);
+    return resolution.valid ? text_of(&resolution.codes) : diags_first_error(&diags)->code;
 }
 
 static CodeVec codes_of(const Request *request, const char *text) {

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "wrap/spill.h"
+#include "front_end/spill.h"
 
 static const char *long_word;
 static FileSyntax syntax;

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "arch/arch.h"
 #include "check.h"
-#include "wrap/words.h"
 
 /* A code page that has ASCII, and "é" as one byte. */
 static const char *decode(const char *bytes) {

@@ -1,0 +1,66 @@
+#include "cli/cli.h"
+
+static const char *remarks_on(const Toolkit *toolkit, const Architecture *architecture) {
+    StrVec remarks = {0};
+    if (architecture->number == toolkit->entry.default_arch) {
+        VEC_PUSH(&remarks, "nvcc's default");
+    }
+    if (toolkit_deprecates(toolkit, architecture->number)) {
+        VEC_PUSH(&remarks, "deprecated");
+    }
+    if (architecture->tegra) {
+        VEC_PUSH(&remarks, "Tegra");
+    }
+    return str_join(&remarks, ", ");
+}
+
+static void add_row(const Toolkit *toolkit, int number, Table *table) {
+    Architecture architecture = policy_architecture_or_blank(toolkit->policy, number);
+    StrVec variants = {0};
+    VEC_EACH (const Target, target, &toolkit->targets) {
+        if (target->number == number && target->suffix != SUFFIX_NONE) {
+            VEC_PUSH(&variants, target_name(*target));
+        }
+    }
+    TABLE_ROW(table, code_name(CODE_SASS, target_plain(number)), str_join(&variants, " "),
+              architecture.family, architecture.such_as, remarks_on(toolkit, &architecture));
+}
+
+static void add_json(const Toolkit *toolkit, Target target, Json *json) {
+    json_open_object(json, NULL);
+    json_string(json, "arch", target_name(target));
+    json_string(json, "family", policy_architecture_or_blank(toolkit->policy, target.number).family);
+    json_bool(json, "deprecated", toolkit_deprecates(toolkit, target.number));
+    json_close_object(json);
+}
+
+static Status run(const Options *options, Output *out) {
+    const Context *context =
+        expect_operands(options, 0, 0, &out->diags) ? load_context(options, &out->diags) : NULL;
+    const Toolkit *toolkit = context ? find_toolkit(context->policy, options, &out->diags).toolkit : NULL;
+    if (!toolkit) {
+        return STATUS_UNSURE;
+    }
+    Table table = {0};
+    TABLE_ROW(&table, "target", "variants", "family", "such as");
+    json_string(&out->json, "cuda", toolkit->entry.version.text);
+    json_open_array(&out->json, "targets");
+    VEC_EACH (const Target, target, &toolkit->targets) {
+        add_json(toolkit, *target, &out->json);
+        if (target->suffix == SUFFIX_NONE) {
+            add_row(toolkit, target->number, &table);
+        }
+    }
+    json_close_array(&out->json);
+    buf_printf(&out->text, "%s has these targets:\n", toolkit->name);
+    table_draw(&table, "  ", &out->text);
+    return STATUS_YES;
+}
+
+const CliCommand list_command = {
+    .name = "list",
+    .run = run,
+    .operands = "",
+    .summary = "the targets of a toolkit, as a table",
+    .details = "The toolkit is that of nvcc, or the one named with --cuda.\n",
+};

@@ -1,0 +1,241 @@
+#include "front_end/front_end.h"
+
+#include <string.h>
+
+/* A file that names itself many times over would otherwise be read without end. */
+enum { OPTIONS_FILE_LIMIT = 4096 };
+
+typedef VEC(Word) WordVec;
+
+typedef struct {
+    const CommandInput *input;
+    Diags *diags;
+    Command command;
+    size_t bytes_read;
+    size_t files_read;
+    int depth;
+    bool has_input;
+    const char *language; /* of every input, whatever its name; or null */
+} Scanner;
+
+static void add_words(WordVec *words, const StrVec *texts, Word like) {
+    VEC_EACH (const char *, text, texts) {
+        like.text = *text;
+        like.has_bare_bracket = !like.is_argument && has_bare_bracket(*text);
+        VEC_PUSH(words, like);
+    }
+}
+
+static void add_variable(WordVec *words, const char *name, const char *value) {
+    if (value) {
+        Container *container = ARENA_NEW(Container);
+        container->variable = name;
+        StrVec texts = words_of_variable(value);
+        add_words(words, &texts, (Word){.label = str_format("%s: ", name), .container = container});
+    }
+}
+
+static void scan_words(Scanner *scanner, const WordVec *words);
+
+/* Null, with the reason in `unseen`, where the file is not to be had. */
+static const char *read_options_file(Scanner *scanner, const char *path) {
+    Buf content = {0};
+    size_t room = OPTIONS_SIZE_LIMIT - scanner->bytes_read;
+    if (scanner->depth >= OPTIONS_DEPTH_LIMIT || ++scanner->files_read > OPTIONS_FILE_LIMIT) {
+        scanner->command.unseen = "its options files are too many, or nest too deep";
+    } else if (!scanner->input->read_file(path, room, &content)) {
+        scanner->command.unseen = str_format("the options file %s is not a file that can be read", path);
+    } else if (content.len > room) {
+        scanner->command.unseen = "its options files are larger than the limit of 16 MiB";
+    } else if (strlen(buf_text(&content)) < 4 && strlen(buf_text(&content)) < content.len) {
+        scanner->command.unseen = str_format("the options file %s is UTF-16, or not text", path);
+        diag_warning(scanner->diags, DIAG_OPTIONS_FILE, "%s", scanner->command.unseen)->help =
+            scanner->input->syntax.is_windows ? "save it in the ANSI code page" : "save it as UTF-8";
+    }
+    scanner->bytes_read += scanner->command.unseen ? 0 : content.len;
+    return scanner->command.unseen ? NULL : buf_text(&content);
+}
+
+/* nvcc.exe would get "?" for each character that its code page lacks. */
+static void check_encodable(Scanner *scanner, const char *path, const StrVec *texts) {
+    const FileSyntax *syntax = &scanner->input->syntax;
+    VEC_EACH (const char *, text, texts) {
+        if (syntax->encode && !syntax->encode(*text)) {
+            diag_error(scanner->diags, DIAG_OPTIONS_FILE,
+                       "%s holds \"%s\", which the ANSI code page cannot hold", path, str_brief(*text))
+                ->note = "nvcc.exe takes its arguments and options files in that code page alone";
+            return;
+        }
+    }
+}
+
+static void scan_options_file(Scanner *scanner, const char *path, Container *container) {
+    const char *text = scanner->command.unseen ? NULL : read_options_file(scanner, path);
+    if (!text) {
+        return;
+    }
+    const char *after_mark = str_after(text, "\xEF\xBB\xBF");
+    FileSyntax syntax = scanner->input->syntax;
+    syntax.decode = after_mark ? NULL : syntax.decode;
+    StrVec texts = {0};
+    size_t seen = scanner->command.words.len;
+    size_t room = seen < OPTIONS_WORD_LIMIT ? OPTIONS_WORD_LIMIT - seen : 0;
+    Buf bare = {0};
+    const char *problem =
+        words_and_brackets_of_file(after_mark ? after_mark : text, &syntax, room, &texts, &bare);
+    if (problem) {
+        scanner->command.unseen = str_format("the options file %s %s", path, problem);
+        return;
+    }
+    if (after_mark) {
+        diag_warning(scanner->diags, DIAG_OPTIONS_FILE,
+                     "%s starts with a byte order mark, which nvcc refuses; passing its options directly",
+                     path);
+        check_encodable(scanner, path, &texts);
+        container->inlined = true;
+    }
+    WordVec words = {0};
+    add_words(&words, &texts, (Word){.label = str_format("%s: ", path), .container = container});
+    for (size_t i = 0; i < words.len; i++) {
+        words.at[i].has_bare_bracket = !after_mark && bare.at[i]; /* after a mark, they become arguments */
+    }
+    scanner->depth++;
+    scan_words(scanner, &words);
+    scanner->depth--;
+}
+
+static void scan_options_files(Scanner *scanner, const Occurrence *occurrence) {
+    Word *first = &scanner->command.words.at[occurrence->first_word];
+    if (first->container != first[occurrence->word_count - 1].container) {
+        scanner->command.unseen = "an options file is named partly in a variable";
+        return;
+    }
+    Container *container = first->container ? first->container : ARENA_NEW(Container);
+    for (Word *word = first; word < first + occurrence->word_count; word++) {
+        word->container = container;
+        word->names_options_file = true;
+    }
+    StrVec paths = parts_of_value(occurrence->value);
+    VEC_EACH (const char *, path, &paths) {
+        scan_options_file(scanner, without_characters(*path, "\""), container);
+    }
+}
+
+static void note_option(Scanner *scanner, const Occurrence *occurrence) {
+    Command *command = &scanner->command;
+    NvccOption option = occurrence->option;
+    if (option == NVCC_ARCH || option == NVCC_CODE || option == NVCC_GENCODE) {
+        VEC_PUSH(&command->arch_options, *occurrence);
+    } else if (option == NVCC_DLTO) {
+        VEC_PUSH(&command->dlto_options, *occurrence);
+    } else if (option == NVCC_OPTIONS_FILE) {
+        scan_options_files(scanner, occurrence);
+    } else if (option == NVCC_RDC || option == NVCC_DEVICE_W) {
+        VEC_PUSH(&command->rdc_options, *occurrence);
+        command->relocatable = option == NVCC_RDC && str_equal(occurrence->value, "true");
+    } else if (option == NVCC_LANGUAGE) {
+        scanner->language = occurrence->value;
+    } else if (option == NVCC_PTX || option == NVCC_CUBIN || option == NVCC_LTOIR) {
+        command->single_output = option;
+    }
+    command->informs |= option == NVCC_INFORMS;
+    command->relocatable |= option == NVCC_DEVICE_C;
+    command->stops_before_link |= option == NVCC_DEVICE_C || option == NVCC_DEVICE_W ||
+                                  option == NVCC_STOPS_BEFORE_LINK || option == NVCC_PREPROCESSES;
+    command->makes_no_sass |= option == NVCC_PREPROCESSES || option == NVCC_DRY_RUN || option == NVCC_PTX;
+}
+
+static void scan_words(Scanner *scanner, const WordVec *words) {
+    Command *command = &scanner->command;
+    for (size_t i = 0; i < words->len; i++) {
+        const char *text = words->at[i].text;
+        Occurrence occurrence = {.first_word = command->words.len, .word_count = 1};
+        VEC_PUSH(&command->words, words->at[i]);
+        if (text[0] != '-' || !text[1]) {
+            scanner->has_input = true;
+            command->has_cuda_source |= str_ends_with(text, ".cu");
+            command->has_ptx_source |= str_ends_with(text, ".ptx");
+            continue;
+        }
+        occurrence.option = nvcc_option_of(text, &occurrence.value);
+        if (occurrence.option >= NVCC_VALUED && !occurrence.value) {
+            if (++i == words->len) {
+                command->unseen = str_format("%s lacks its value", text);
+                return;
+            }
+            VEC_PUSH(&command->words, words->at[i]);
+            occurrence.value = words->at[i].text;
+            occurrence.word_count = 2;
+        }
+        note_option(scanner, &occurrence);
+    }
+}
+
+Command command_scan(const CommandInput *input, Diags *diags) {
+    WordVec words = {0};
+    add_variable(&words, "NVCC_PREPEND_FLAGS", input->prepend_flags);
+    add_words(&words, &input->arguments, (Word){.label = "command line: ", .is_argument = true});
+    add_variable(&words, "NVCC_APPEND_FLAGS", input->append_flags);
+    Scanner scanner = {.input = input, .diags = diags};
+    scan_words(&scanner, &words);
+    if (scanner.language) {
+        scanner.command.has_cuda_source = scanner.has_input && str_equal(scanner.language, "cu");
+        scanner.command.has_ptx_source = false;
+    }
+    scanner.command.makes_no_sass |= !scanner.command.has_cuda_source;
+    return scanner.command;
+}
+
+Command command_copy(const Command *command) {
+    Command copy = *command;
+    copy.words.at = NULL;
+    copy.words.len = copy.words.cap = 0;
+    VEC_EACH (const Word, word, &command->words) {
+        VEC_PUSH(&copy.words, *word);
+    }
+    return copy;
+}
+
+void command_drop(Command *command, const OccurrenceVec *occurrences) {
+    VEC_EACH (const Occurrence, occurrence, occurrences) {
+        for (size_t i = 0; i < occurrence->word_count; i++) {
+            Word *word = &command->words.at[occurrence->first_word + i];
+            word->dropped = true;
+            if (word->container) {
+                word->container->inlined = true;
+            }
+        }
+    }
+}
+
+Span command_span(const Command *command, const Occurrence *occurrence) {
+    const Word *first = &command->words.at[occurrence->first_word];
+    const char *text =
+        occurrence->word_count == 1 ? first->text : str_format("%s %s", first->text, first[1].text);
+    size_t size = strlen(occurrence->value);
+    return (Span){{first->label, text}, strlen(text) - size, size};
+}
+
+Invocation command_invocation(const Command *command, const StrVec *added) {
+    Invocation invocation = {0};
+    const Word *first_dropped = NULL;
+    VEC_EACH (const Word, word, &command->words) {
+        first_dropped = !first_dropped && word->dropped ? word : first_dropped;
+    }
+    if (!first_dropped) {
+        str_vec_append(&invocation.arguments, added);
+    }
+    VEC_EACH (const Word, word, &command->words) {
+        const Container *moved = word->container && word->container->inlined ? word->container : NULL;
+        if (word == first_dropped) {
+            str_vec_append(&invocation.arguments, added);
+        }
+        if (!word->dropped && (moved ? !word->names_options_file : word->is_argument)) {
+            VEC_PUSH(&invocation.arguments, word->text);
+        }
+        if (moved && moved->variable && !str_vec_has(&invocation.emptied_variables, moved->variable)) {
+            VEC_PUSH(&invocation.emptied_variables, moved->variable);
+        }
+    }
+    return invocation;
+}

@@ -1,0 +1,206 @@
+#include "front_end/command_help.h"
+
+#include "arch/arch.h"
+#include "front_end/fit.h"
+#include "verdict/verdict.h"
+
+typedef struct {
+    const CommandQuestion *question;
+    const SourceVec *list; /* that takes the place of the command's flags, or null */
+    CodeVec own;           /* what those flags ask for */
+    bool is_misspelt;      /* so any fix must write them anew */
+} Subject;
+
+static const PlatformSyntax *syntax_of(const Request *request) {
+    return &request->rules->policy->platforms[request->platform];
+}
+
+/* Whether the front end takes the command under this request, and with `list`, unless null, as its list. */
+static bool passes_with(const CommandQuestion *asked, Request request, const SourceVec *list) {
+    CommandQuestion question = *asked;
+    question.request = request;
+    if (list) {
+        *(question.settings.override.len ? &question.settings.override : &question.settings.default_list) =
+            *list;
+    }
+    Arena *scratch = scratch_begin();
+    Diags diags = {0};
+    judge_command(&question, &diags);
+    scratch_free(scratch);
+    return !diags_errors(&diags);
+}
+
+/* The flags that would take the place of the command's own; none where they do not fit it. */
+static StrVec flags_for(const Subject *subject, const CodeVec *codes) {
+    Command command = command_copy(&subject->question->command);
+    CodeVec alike = with_same_lto(&subject->own, codes);
+    StrVec flags = {0};
+    return fit_codes(&command, syntax_of(&subject->question->request), &alike, &flags) ? (StrVec){0} : flags;
+}
+
+static bool passes_front_end(const void *context, const Fix *fix, const BuildQuestion *changed,
+                             const Build *build) {
+    const Subject *subject = context;
+    if (!subject->list && (fix->list || subject->is_misspelt)) {
+        return flags_for(subject, &build->codes).len > 0;
+    }
+    Request request = subject->question->request;
+    request.toolkit = build->toolkit;
+    return passes_with(subject->question, request, fix->list ? &changed->list : NULL);
+}
+
+static bool is_one_plain_target(const CodeVec *codes) {
+    const Code *first = codes->at;
+    return codes->len == 2 && first->kind == CODE_SASS && code_is_plain(first) && !code_is_pair(first) &&
+           first[1].kind == CODE_PTX && target_compare(first[1].target, first->target) == 0;
+}
+
+static const char *write_phrase(const Subject *subject, const CodeVec *codes) {
+    const Command *command = &subject->question->command;
+    StrVec flags = flags_for(subject, codes);
+    bool is_short = is_one_plain_target(codes) && !command_takes_targets_whole(command) &&
+                    !codes_have_kind(&subject->own, CODE_LTO);
+    const char *text =
+        is_short ? str_format("-arch=%s", code_name(CODE_SASS, codes->at[0].target)) : str_join(&flags, " ");
+    bool replaces_dlto = compiles_with_dlto(command) && !str_after(text, "-arch=");
+    return str_format("%swrite the flags \"%s\"", replaces_dlto ? "leave out -dlto and " : "", text);
+}
+
+static const char *flags_phrase(const void *subject, const Fix *fix) {
+    return write_phrase(subject, &fix->codes);
+}
+
+/* For flags whose targets are right, and which nvcc refuses as they are written. */
+static const char *respelling(const Subject *subject, const CodeVec *meant) {
+    const Command *command = &subject->question->command;
+    if (flags_for(subject, meant).len) {
+        return write_phrase(subject, meant);
+    }
+    if (compiles_with_dlto(command) && !command->stops_before_link && command->single_output == NVCC_SWITCH) {
+        CodeVec lto = codes_for_lto(meant);
+        StrVec compile = emit_nvcc(syntax_of(&subject->question->request), &lto);
+        StrVec link = emit_nvcc(syntax_of(&subject->question->request), meant);
+        return str_format("compile with \"-dc %s\", and then link with \"-dlto %s\"", str_join(&compile, " "),
+                          str_join(&link, " "));
+    }
+    return command->single_output == NVCC_CUBIN ? "use -fatbin in place of -cubin" : NULL;
+}
+
+/* For an override of several targets, on a command that takes only one target. */
+static FixVec fixes_of_one_target(const CommandQuestion *question, const CodeVec *meant) {
+    const Policy *policy = question->request.rules->policy;
+    FixVec fixes = {0};
+    VEC_EACH (Code, code, meant) {
+        CodeVec one = {code, 1, 0};
+        StrVec items = codes_as_items(&one);
+        SourceVec list = list_of("", items.at[0]);
+        if (!fixes.len && passes_with(question, question->request, &list)) {
+            IntVec lost = gpus_lost(policy, meant, &one);
+            VEC_PUSH(&fixes, (Fix){.list = items.at[0], .loss = lost.len ? gpus_prose(policy, &lost) : NULL});
+        }
+    }
+    return fixes;
+}
+
+static const char *help_for_list(const Subject *subject, FixQuestion search) {
+    search.build.list = *subject->list;
+    Diags ignored = {0};
+    ItemVec items = expand_list(&subject->question->request, subject->list, &ignored);
+    CodeVec meant = gather_codes(&items);
+    CodeVec real = without_ptx(&meant);
+    bool is_misfit = subject->question->settings.override.len && meant.len && !flags_for(subject, &meant).len;
+    FixVec fixes =
+        is_misfit ? fixes_of_one_target(subject->question, real.len ? &real : &meant) : find_fixes(&search);
+    const char *help = fixes_prose(&fixes, NULL, NULL);
+    return help && subject->question->is_shim ? str_format("make the shim again, and %s", help) : help;
+}
+
+/* No variable leads a shim to another toolkit. */
+static const char *with_way_to_toolkit(const char *help, const CommandQuestion *question,
+                                       const FixVec *fixes) {
+    VEC_EACH (const Fix, fix, fixes) {
+        if (question->is_shim && version_known(fix->cuda)) {
+            return str_format("%s; for another toolkit, make the shim again with --nvcc", help);
+        }
+    }
+    return help;
+}
+
+/* Flags are often in a build that cannot be edited. */
+static const char *with_nearest(const char *help, const CommandQuestion *question, BuildQuestion build,
+                                const CodeVec *meant) {
+    build.request.unsupported = UNSUPPORTED_NEAREST;
+    Build result = judge_list(&build, question->request.toolkit);
+    if (!keeps_meaning(build.request.rules->policy, meant, &result.codes, true) ||
+        !passes_with(question, build.request, NULL)) {
+        return help;
+    }
+    return str_format("%s%s%s", help ? help : "", help ? ", or " : "",
+                      question->is_shim ? "make the shim again with --unsupported nearest"
+                                        : "set NVCC_ARCH_UNSUPPORTED=nearest");
+}
+
+static CodeVec without_lto(const CodeVec *codes) {
+    CodeVec plain = {0};
+    VEC_EACH (const Code, code, codes) {
+        VEC_PUSH(&plain,
+                 (Code){code->kind == CODE_LTO ? CODE_SASS : code->kind, code->target, code->from, NULL});
+    }
+    codes_normalise(&plain);
+    return plain;
+}
+
+static const char *help_for_flags(const Subject *subject, FixQuestion search) {
+    CodeVec meant = without_lto(&subject->own);
+    StrVec items = codes_as_items(&meant);
+    search.build.list = list_of("", str_join(&items, ";"));
+    search.build.request.ptx = PTX_LISTED;
+    BuildQuestion strict = search.build;
+    strict.request.unsupported = UNSUPPORTED_ERROR;
+    Build as_meant = judge_list(&strict, subject->question->request.toolkit);
+    if (!diags_errors(&as_meant.diags)) {
+        return respelling(subject, &as_meant.codes);
+    }
+    FixVec fixes = find_fixes(&search);
+    VEC_EACH (Fix, fix, &fixes) {
+        fix->list = !fix->list && subject->is_misspelt ? search.build.list.at[0].text : fix->list;
+    }
+    const char *help = fixes_prose(&fixes, flags_phrase, subject);
+    help = with_nearest(help, subject->question, search.build, &meant);
+    return with_way_to_toolkit(help, subject->question, &fixes);
+}
+
+static const char *help_line(const CommandQuestion *question, const InstalledVec *installed,
+                             bool is_misspelt) {
+    Subject subject = {question, rewrite_list_for(&question->settings, &question->command),
+                       command_codes(&question->request, &question->command), is_misspelt};
+    FixQuestion search = {.build.request =
+                              rewrite_request(&question->request, &question->settings, &question->command),
+                          .toolkits = toolkits_of_one(question->request.toolkit),
+                          .installed = *installed,
+                          .test = passes_front_end,
+                          .subject = &subject};
+    return subject.list      ? help_for_list(&subject, search)
+           : subject.own.len ? help_for_flags(&subject, search)
+                             : NULL;
+}
+
+void add_command_help(const CommandQuestion *question, const InstalledVec *installed, const Diags *diags) {
+    VEC(Diag *) errors = {0};
+    bool is_misspelt = false;
+    VEC_EACH (Diag *const, diag, &diags->kept) {
+        bool is_syntax = (*diag)->level == LEVEL_ERROR && (*diag)->kind == DIAG_SYNTAX;
+        is_misspelt |= is_syntax;
+        if (is_syntax || ((*diag)->level == LEVEL_ERROR && !(*diag)->help)) {
+            VEC_PUSH(&errors, *diag);
+        }
+    }
+    /* With more errors than are shown, no help could be read, and the search would take much memory. */
+    const char *help =
+        errors.len && diags_errors(diags) <= DIAG_LIMIT ? help_line(question, installed, is_misspelt) : NULL;
+    for (size_t i = 0; help && i < errors.len; i++) {
+        /* What mends one flag need not mend the command, so it becomes a note. */
+        errors.at[i]->note = errors.at[i]->note ? errors.at[i]->note : errors.at[i]->help;
+        errors.at[i]->help = i + 1 == errors.len ? help : NULL;
+    }
+}

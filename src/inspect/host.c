@@ -1,0 +1,198 @@
+#include "inspect/host.h"
+
+#include <string.h>
+
+#include "inspect/search.h"
+
+/* The magic number and version that start a wrapper. Its pointer follows. */
+#define PLAIN_WRAPPER 0x00000001466243B1U
+#define LINK_WRAPPER 0x00000002466243B1U
+
+enum { SHORT_NAME = 8, WORD = 8, LONGEST_NAME = 256 };
+/* A stub's image grows only with the linker's options, which it records. */
+enum { LARGEST_STUB = 16384 };
+
+HostFile host_start(Region file, Contents *contents) {
+    return (HostFile){
+        .file = file, .contents = contents, .first_module = contents->modules.len, .unclaimed = file.size};
+}
+
+bool host_claim(HostFile *host, Region section) {
+    if (section.size > host->unclaimed) {
+        return damaged(host->contents, "its section table");
+    }
+    host->unclaimed -= section.size;
+    return true;
+}
+
+static bool read_code(HostFile *host, Region section, uint64_t address, Role role) {
+    VEC_PUSH(&host->code_sections, (Extent){section.start - host->file.start, section.size});
+    return host_claim(host, section) && read_containers(section, address, role, host->contents);
+}
+
+static bool read_wrappers(HostFile *host, Region section, uint64_t address) {
+    Window window;
+    window_open(&window, section);
+    const uint8_t *words;
+    for (uint64_t offset = 0; (words = window_at(&window, offset, WORD + WORD)) != NULL; offset += WORD) {
+        bool is_link = le64(words) == LINK_WRAPPER;
+        if ((is_link || le64(words) == PLAIN_WRAPPER) && host->wrappers.len < CONTENTS_LIMIT) {
+            VEC_PUSH(&host->wrappers, (Wrapper){address + offset + WORD, le64(words + WORD), is_link});
+            host->has_link = host->has_link || is_link;
+            offset += WORD;
+        }
+    }
+    return true;
+}
+
+/* Each relocatable module has an id, in the order of the containers; a device link adds "def ID" for each
+ * of its inputs, and other modules add a placeholder. */
+static void note_module_id(HostFile *host, const char *id) {
+    if (str_after(id, "def ")) {
+        host->names_link_inputs = true;
+    } else if (*id && !str_equal(id, "__NV_MODULE_ID") && host->relocatable_ids < CONTENTS_LIMIT) {
+        if (strstr(id, "cuda_device_runtime")) {
+            VEC_PUSH(&host->runtime_ids, (int)host->relocatable_ids);
+        }
+        host->relocatable_ids++;
+    }
+}
+
+static bool read_module_ids(HostFile *host, Region section) {
+    Window window;
+    window_open(&window, section);
+    char id[LONGEST_NAME];
+    size_t size = 0;
+    int byte;
+    for (uint64_t offset = 0; (byte = window_byte(&window, offset)) >= 0; offset++) {
+        id[size] = (char)byte;
+        if (byte == 0) {
+            note_module_id(host, id);
+        }
+        size = byte == 0 ? 0 : size + (size < sizeof id - 1);
+    }
+    return true;
+}
+
+/* Every PE image cuts the names of its sections. */
+static bool is_section(const char *name, const char *whole) {
+    return strlen(name) == SHORT_NAME ? str_after(whole, name) != NULL : str_equal(whole, name);
+}
+
+bool host_read_section(HostFile *host, const char *name, Region section, uint64_t address) {
+    return is_section(name, ".nv_fatbin")       ? read_code(host, section, address, ROLE_PLAIN)
+           : is_section(name, "__nv_relfatbin") ? read_code(host, section, address, ROLE_RELOCATABLE)
+           : is_section(name, ".nvFatBinSegment")
+               ? host_claim(host, section) && read_wrappers(host, section, address)
+           : is_section(name, "__nv_module_id") ? host_claim(host, section) && read_module_ids(host, section)
+                                                : true;
+}
+
+void host_needs_library(HostFile *host, Window *names, uint64_t offset) {
+    char name[LONGEST_NAME];
+    window_text(names, offset, name, sizeof name);
+    bool is_runtime = str_after(name, "libcudart.") || str_after(name, "libcudart-") || /* as in a wheel */
+                      str_after(name, "cudart64_") || str_after(name, "CUDART64_");
+    if (is_runtime && !host->contents->runtime) {
+        host->contents->runtime = str_copy(name, strlen(name));
+    }
+}
+
+static int compare_values(const void *left, const void *right) {
+    const Wrapper *a = left;
+    const Wrapper *b = right;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value) : a->is_link - b->is_link;
+}
+
+static size_t count_relocatable(const HostFile *host) {
+    size_t count = 0;
+    for (size_t i = host->first_module; i < host->contents->modules.len; i++) {
+        count += host->contents->modules.at[i].role == ROLE_RELOCATABLE;
+    }
+    return count;
+}
+
+bool host_needs_wrappers(const HostFile *host) {
+    return host->has_link || host->wrappers.len < host->contents->modules.len - host->first_module;
+}
+
+static void mark_link_inputs(HostFile *host, size_t inputs) {
+    size_t runtimes = inputs == host->relocatable_ids ? host->runtime_ids.len : 0;
+    size_t next_runtime = 0;
+    int input = 0;
+    for (size_t i = host->first_module; i < host->contents->modules.len; i++) {
+        Container *module = &host->contents->modules.at[i];
+        if (module->role == ROLE_RELOCATABLE) {
+            bool is_runtime = next_runtime < runtimes && host->runtime_ids.at[next_runtime] == input;
+            module->role = is_runtime ? ROLE_RUNTIME : ROLE_INPUT;
+            next_runtime += is_runtime;
+            input++;
+        }
+    }
+}
+
+static bool is_wrapped(const HostFile *host, const Container *module, bool as_link) {
+    Wrapper key = {.value = module->address, .is_link = as_link};
+    return host->wrappers.len &&
+           bsearch(&key, host->wrappers.at, host->wrappers.len, sizeof key, compare_values);
+}
+
+static bool is_small_sass(const Contents *contents, const Container *module) {
+    for (uint32_t i = 0; i < module->image_count; i++) {
+        const StoredImage *image = &contents->images.at[module->first_image + i];
+        if (image->kind != CODE_SASS || image->bytes > LARGEST_STUB) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A stub's wrapper is never used, so an optimising host compiler drops it. Where the file has no wrapper at
+ * all, its code may be meant for the driver API, and only a size that no kernel has tells a stub. */
+static bool is_bare_stub(const HostFile *host, const Container *module) {
+    return (host->wrappers.len ? is_small_sass(host->contents, module) : module->has_stub_size) &&
+           !is_wrapped(host, module, false);
+}
+
+static void give_roles(HostFile *host) {
+    VEC_SORT(&host->wrappers, compare_values);
+    size_t inputs = count_relocatable(host);
+    for (size_t i = host->first_module; i < host->contents->modules.len; i++) {
+        Container *module = &host->contents->modules.at[i];
+        if (module->role == ROLE_PLAIN && is_wrapped(host, module, true)) {
+            module->role = inputs || host->names_link_inputs ? ROLE_LINKED : ROLE_STUB;
+        } else if (module->role == ROLE_PLAIN && is_bare_stub(host, module)) {
+            module->role = ROLE_STUB;
+        }
+    }
+    if (host->has_link) {
+        mark_link_inputs(host, inputs);
+    }
+}
+
+static bool read_embedded(HostFile *host) {
+    const ExtentVec *known = host->file.source->containers;
+    ExtentVec found = known ? *known : search_containers(host->file);
+    VEC_SORT(&host->code_sections, extent_compare);
+    size_t next = 0;
+    VEC_EACH (const Extent, container, &found) {
+        const ExtentVec *sections = &host->code_sections;
+        while (next < sections->len && extent_end(sections->at[next]) <= container->start) {
+            next++;
+        }
+        Region bytes;
+        if ((next == sections->len || extent_end(*container) <= sections->at[next].start) &&
+            region_part(host->file, container->start, container->size, &bytes) &&
+            !read_containers(bytes, 0, ROLE_EMBEDDED, host->contents)) {
+            return false;
+        }
+    }
+    return found.len <= CONTENTS_LIMIT || damaged(host->contents, "its embedded code");
+}
+
+bool host_finish(HostFile *host) {
+    if (host_needs_wrappers(host)) {
+        give_roles(host);
+    }
+    return host->contents->is_quick || read_embedded(host);
+}

@@ -1,0 +1,138 @@
+#include "inspect/inventory.h"
+
+typedef struct {
+    const char *key;
+    const Container *first;
+    size_t count;
+} LikeModules;
+
+typedef VEC(LikeModules *) LikeModulesVec;
+
+/* Not with printf, which would take most of the time on a large library. */
+static void add_to_key(Buf *key, uint64_t number) {
+    for (; number >= 64; number /= 64) {
+        buf_add_char(key, (char)(number % 64 + 1));
+    }
+    buf_add_char(key, (char)(unsigned char)(number + 65));
+}
+
+static void make_key(const Contents *contents, const Container *module, Buf *key) {
+    key->len = 0;
+    add_to_key(key, module->role);
+    add_to_key(key, module->image_count);
+    for (uint32_t i = 0; i < module->image_count; i++) {
+        const StoredImage *image = &contents->images.at[module->first_image + i];
+        add_to_key(key, (uint64_t)image->target.number << 5 | (uint64_t)image->target.suffix << 3 |
+                            (uint64_t)image->kind << 1 | image->is_zstd);
+        add_to_key(key, (uint64_t)image->isa_major << 16 | image->isa_minor);
+    }
+}
+
+static LikeModulesVec group_modules(const Contents *contents) {
+    LikeModulesVec all = {0};
+    Map by_key = {0};
+    Buf key = {0};
+    VEC_EACH (const Container, module, &contents->modules) {
+        make_key(contents, module, &key);
+        LikeModules *like = map_get(&by_key, buf_text(&key));
+        if (like) {
+            like->count++;
+        } else if (module->image_count) {
+            like = ARENA_NEW(LikeModules);
+            *like = (LikeModules){str_clone(buf_text(&key)), module, 1};
+            map_put(&by_key, like->key, like);
+            VEC_PUSH(&all, like);
+        }
+    }
+    return all;
+}
+
+static GpuCode code_without_groups(const Contents *contents) {
+    GpuCode code = {.runtime = contents->runtime,
+                    .toolkit = contents->toolkit,
+                    .second_layout = contents->second_layout,
+                    .links_are_empty = true,
+                    .is_ptx_file = contents->format == BINARY_PTX,
+                    .is_for_windows = contents->is_for_windows,
+                    .is_quick = contents->is_quick};
+    VEC_EACH (const Container, module, &contents->modules) {
+        code.unknown_modules += module->has_unknown_image && !module->image_count;
+        code.links_are_empty &= module->role != ROLE_LINKED || module->has_stub_size;
+    }
+    return code;
+}
+
+static const char *key_of_code(const GpuCode *code, const LikeModulesVec *likes) {
+    Buf key = {0};
+    buf_printf(&key, "%s\n%s %d %zu %d%d%d ", code->runtime ? code->runtime : "",
+               code->toolkit.text ? code->toolkit.text : "", code->second_layout, code->unknown_modules,
+               code->links_are_empty, code->is_ptx_file, code->is_for_windows);
+    VEC_EACH (LikeModules *const, like, likes) {
+        buf_add(&key, (*like)->key);
+        add_to_key(&key, (*like)->count);
+    }
+    return buf_text(&key);
+}
+
+static ModuleGroup group_of(const Contents *contents, const LikeModules *like) {
+    const Container *module = like->first;
+    ImageVec images = {arena_alloc(module->image_count * sizeof(Image)), module->image_count, 0};
+    for (size_t i = 0; i < images.len; i++) {
+        const StoredImage *image = &contents->images.at[module->first_image + i];
+        images.at[i] = (Image){image->kind, image->target, image_isa(image), image->is_zstd};
+    }
+    return (ModuleGroup){module->role, like->count, images};
+}
+
+static const GpuCode *keep_code(Inventory *inventory, const char *key, GpuCode code, const Contents *contents,
+                                const LikeModulesVec *likes) {
+    GpuCode *kept = map_get(&inventory->codes_by_key, key);
+    if (kept) {
+        return kept;
+    }
+    kept = ARENA_NEW(GpuCode);
+    *kept = code;
+    kept->index = inventory->codes.len;
+    kept->runtime = str_clone(code.runtime);
+    kept->toolkit.text = str_clone(code.toolkit.text);
+    VEC_EACH (LikeModules *const, like, likes) {
+        VEC_PUSH(&kept->groups, group_of(contents, *like));
+    }
+    map_put(&inventory->codes_by_key, str_clone(key), kept);
+    VEC_PUSH(&inventory->codes, kept);
+    return kept;
+}
+
+static TallyVec keep_tallies(const TallyVec *tallies) {
+    TallyVec kept = {arena_alloc(tallies->len * sizeof(Tally)), tallies->len, 0};
+    for (size_t i = 0; i < kept.len; i++) {
+        kept.at[i] = tallies->at[i];
+        kept.at[i].isa.text = str_clone(kept.at[i].isa.text);
+    }
+    return kept;
+}
+
+void inventory_add(Inventory *inventory, Arena *home, const char *path, const Contents *contents,
+                   bool is_named) {
+    LikeModulesVec likes = group_modules(contents);
+    GpuCode code = code_without_groups(contents);
+    const char *key = key_of_code(&code, &likes);
+    TallyVec tallies = tally_images(contents);
+    Arena *work = arena_use(home);
+    BuiltFile file = {.path = str_clone(path),
+                      .code = keep_code(inventory, key, code, contents, &likes),
+                      .tallies = keep_tallies(&tallies),
+                      .size = contents->size,
+                      .format = contents->format,
+                      .is_named = is_named};
+    VEC_PUSH(&inventory->files, file);
+    arena_use(work);
+}
+
+size_t count_modules(const GpuCode *code, Role role) {
+    size_t count = 0;
+    VEC_EACH (const ModuleGroup, group, &code->groups) {
+        count += group->role == role ? group->count : 0;
+    }
+    return count;
+}

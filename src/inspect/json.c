@@ -1,0 +1,125 @@
+/* A survey as JSON. */
+#include "inspect/internal.h"
+
+#include "arch/arch.h"
+#include "cli/cli.h"
+
+static void json_images(Json *json, const char *key, TallyVec tallies) {
+    json_open_array(json, key);
+    VEC_EACH (const Tally, tally, &tallies) {
+        json_open_object(json, NULL);
+        json_string(json, "kind", str_lower(kind_names[tally->kind]));
+        json_string(json, "arch", target_name(tally->target));
+        json_number(json, "count", tally->count);
+        json_number(json, "bytes", tally->bytes);
+        json_string(json, "ptx_isa", tally->isa.text);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void json_file(const BuiltFile *file, Json *json) {
+    json_string(json, "path", file->path);
+    json_string(json, "package", file->package);
+    json_string(json, "format", str_lower(format_names[file->format]));
+    json_number(json, "bytes", file->size);
+    json_string(json, "runtime", file->code->runtime);
+    json_images(json, "images", tally_roles(&file->tallies, ROLE_PLAIN, ROLE_STUB));
+    json_images(json, "link_inputs", tally_roles(&file->tallies, ROLE_INPUT, ROLE_RUNTIME));
+    json_images(json, "embedded", tally_roles(&file->tallies, ROLE_EMBEDDED, ROLE_EMBEDDED));
+}
+
+static void json_verdict(const Survey *survey, const BuiltFile *file, const Machine *machine, Json *json) {
+    Arena *scratch = scratch_begin();
+    const FileFacts *facts = facts_of(survey, file);
+    Deployment deployment = deployment_of(survey, facts, machine);
+    FileVerdict verdict = judge_file(&deployment, facts);
+    Json own = {.needs_comma = json->needs_comma};
+    json_open_verdict(&own, &deployment, &machine->gpu, &verdict.verdict);
+    json_string(&own, "path", file->path);
+    json_number(&own, "modules", facts->modules);
+    json_number(&own, "sass_modules", verdict.running[RUNS_SASS]);
+    json_number(&own, "ptx_modules", verdict.running[RUNS_PTX]);
+    json_bool(&own, "chooses", facts->chooses);
+    json_close_object(&own);
+    scratch_leave(scratch);
+    json_append(json, &own);
+    scratch_free(scratch);
+}
+
+void json_append(Json *json, const Json *more) {
+    buf_add(&json->text, buf_text(&more->text));
+    json->needs_comma = more->needs_comma;
+}
+
+static void json_site(const Survey *survey, const Machine *machine, Json *json) {
+    SiteSummary summary = summary_at(survey, machine);
+    json_open_object(json, NULL);
+    json_string(json, "gpu", machine->gpu.name);
+    json_string(json, "cc", target_dotted(target_plain(machine->gpu.number)));
+    json_string(json, "driver", machine->driver.version.text);
+    json_string(json, "runs", summary.judged ? runs_words[summary.runs] : NULL);
+    json_open_array(json, "failing");
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        const FileFacts *facts = facts_of(survey, file);
+        if (facts->modules && verdict_fails(survey, file_verdict_at(survey, facts, machine).verdict.runs)) {
+            json_string(json, NULL, file->path);
+        }
+    }
+    json_close_array(json);
+    json_close_object(json);
+}
+
+static void json_sizes(const TargetSizeVec *sizes, bool of_old, Json *json) {
+    json_open_array(json, "targets");
+    VEC_EACH (const TargetSize, size, sizes) {
+        if (of_old ? size->old_bytes : size->bytes) {
+            json_open_object(json, NULL);
+            json_string(json, "kind", str_lower(kind_names[size->kind]));
+            json_string(json, "arch", target_name(size->target));
+            json_number(json, "bytes", of_old ? size->old_bytes : size->bytes);
+            if (!of_old) {
+                json_number(json, "minimal_saves", size->needless);
+            }
+            json_close_object(json);
+        }
+    }
+    json_close_array(json);
+}
+
+void json_survey(const Survey *survey, const TargetSizeVec *sizes, Json *json) {
+    MachineVec machines = survey_has_gpus(survey) ? survey->question.machines : (MachineVec){0};
+    json_open_array(json, "verdicts");
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        for (size_t i = 0; i < machines.len && facts_of(survey, file)->modules; i++) {
+            json_verdict(survey, file, &machines.at[i], json);
+        }
+    }
+    json_close_array(json);
+    json_open_array(json, "summary");
+    VEC_EACH (const Machine, machine, &machines) {
+        json_site(survey, machine, json);
+    }
+    json_close_array(json);
+    json_string(json, "lowest_driver", survey_lowest_driver(survey).branch.text);
+    json_sizes(sizes, false, json);
+}
+
+static void json_gpus(const char *key, const IntVec *gpus, Json *json) {
+    json_open_array(json, key);
+    VEC_EACH (const int, gpu, gpus) {
+        json_string(json, NULL, *gpu == FUTURE_GPU ? "future" : target_dotted(target_plain(*gpu)));
+    }
+    json_close_array(json);
+}
+
+void json_comparison(const Comparison *comparison, const TargetSizeVec *sizes, const char *old_path,
+                     Json *json) {
+    json_gpus("lost", &comparison->lost, json);
+    json_gpus("gained", &comparison->gained, json);
+    json_open_object(json, "baseline");
+    json_string(json, "path", old_path);
+    json_string(json, "lowest_driver", comparison->old_driver.branch.text);
+    json_sizes(sizes, true, json);
+    json_close_object(json);
+}

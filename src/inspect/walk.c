@@ -1,0 +1,267 @@
+#include "inspect/walk.h"
+
+#include "inspect/libarchive.h"
+#include "inspect/owners.h"
+#include "inspect/unpack.h"
+#include "os/os.h"
+
+typedef struct {
+    const WalkOptions *options;
+    Inventory *inventory;
+    Diags *diags;
+    Arena *home; /* of all that outlasts one file */
+    Owners owners;
+    Map seen;     /* by identity; with a value where it has been listed, or has had a message */
+    size_t found; /* how often the walk has come to one of those */
+    size_t faults;
+    size_t operand;   /* which one is being walked */
+    StrVec links;     /* that were met in it, and wait for their turn */
+    bool is_in_image; /* it is an OCI layout: a folder that stands for one archive */
+    bool archive_is_named;
+    const char *unopened; /* the first archive that was passed over for want of libarchive */
+    bool needs_unopened;
+} Walk;
+
+/* A check must not pass on the strength of the files that happened to be readable. */
+static Level level_of_fault(const Walk *walk, bool is_named) {
+    return is_named || walk->options->is_check || walk->options->is_strict ? LEVEL_ERROR : LEVEL_WARNING;
+}
+
+static void report_unreadable(Walk *walk, Level level, const char *path, const char *reason) {
+    Arena *work = arena_use(walk->home);
+    walk->faults++;
+    if (!diags_count_unkept(walk->diags, level)) {
+        diag_add(walk->diags, level, DIAG_UNREADABLE, "cannot read %s: %s", path, reason);
+    }
+    arena_use(work);
+}
+
+static void report_foreign(Walk *walk, const char *path, uint64_t size) {
+    Arena *work = arena_use(walk->home);
+    diag_error(walk->diags, DIAG_UNKNOWN_FORMAT, "%s is %s", path,
+               size ? "not a kind of file that can hold GPU code" : "empty")
+        ->note =
+        "inspect reads 64-bit ELF, PE, COFF, static libraries, fatbin, cubin, PTX, and archives of them";
+    arena_use(work);
+}
+
+/* A program that nvcc only linked has a stub, and no list is about that, nor about embedded code. */
+static bool is_of_interest(const Walk *walk, const Contents *contents) {
+    VEC_EACH (const Container, module, &contents->modules) {
+        bool is_compared = module->image_count && module->role != ROLE_STUB && module->role != ROLE_EMBEDDED;
+        if (walk->options->is_check ? is_compared : module->image_count || module->has_unknown_image) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void list_file(Walk *walk, const char *path, const Contents *contents, bool is_named) {
+    inventory_add(walk->inventory, walk->home, path, contents, is_named);
+    walk->found++;
+}
+
+static void take_file(Walk *walk, const char *path, Region bytes, const Contents *contents, bool is_named) {
+    if (is_of_interest(walk, contents)) {
+        list_file(walk, path, contents, is_named);
+    } else if (is_package_list(path)) {
+        owners_read(&walk->owners, walk->home, path, bytes);
+    }
+}
+
+static void take_fault(void *store, const char *path, const char *fault, bool is_named) {
+    Walk *walk = store;
+    report_unreadable(walk, level_of_fault(walk, is_named), path, fault);
+    walk->found += is_named;
+}
+
+static bool take_member(void *store, const char *path, Region bytes) {
+    Walk *walk = store;
+    Contents contents = contents_of(bytes, walk->options->is_quick);
+    if (bytes.source->failed) {
+        return false;
+    }
+    if (contents.fault) {
+        take_fault(walk, path, contents.fault, false);
+    } else {
+        take_file(walk, path, bytes, &contents, walk->archive_is_named);
+    }
+    return true;
+}
+
+static void take_progress(void *store, const char *path, uint64_t bytes) {
+    ((const Walk *)store)->options->on_progress(path, bytes);
+}
+
+/* Where no list in it names a file's package, the archive is the package. */
+static void name_after_archive(Walk *walk, const char *path, size_t first) {
+    Arena *work = arena_use(walk->home);
+    const char *name = first < walk->inventory->files.len ? str_clone(path_name(path)) : NULL;
+    for (size_t i = first; i < walk->inventory->files.len; i++) {
+        walk->inventory->files.at[i].package = name;
+    }
+    arena_use(work);
+}
+
+static void pass_over_archive(Walk *walk, const char *path, bool is_named) {
+    Arena *work = arena_use(walk->home);
+    if (!walk->unopened || (is_named && !walk->needs_unopened)) {
+        walk->unopened = str_clone(path);
+    }
+    walk->needs_unopened |= is_named;
+    walk->found++;
+    arena_use(work);
+}
+
+static void visit_archive(Walk *walk, const char *path, Region bytes, const Contents *contents,
+                          bool is_named) {
+    walk->archive_is_named = is_named || walk->is_in_image;
+    if (!libarchive_load()) {
+        pass_over_archive(walk, path, walk->archive_is_named);
+        return;
+    }
+    size_t found = walk->found;
+    size_t faults = walk->faults;
+    size_t first = walk->inventory->files.len;
+    Unpacker unpacker = {walk, is_named, is_package_list, take_member, take_fault, take_progress};
+    const char *fault = unpack(&unpacker, path, bytes, contents->format);
+    name_after_archive(walk, path, first);
+    bool is_blank = is_named && walk->found == found;
+    if (fault) {
+        take_fault(walk, path, fault, walk->archive_is_named);
+    } else if (is_blank && walk->faults > faults) {
+        take_fault(walk, path, "any GPU code that it has is in a member that is unreadable", true);
+    } else if (is_blank) {
+        list_file(walk, path, contents, true);
+    }
+}
+
+static void visit_bytes(Walk *walk, const char *path, Region bytes, bool is_named) {
+    Contents contents = contents_of(bytes, walk->options->is_quick);
+    walk->options->on_progress(path, contents.format && !format_is_archive(contents.format) ? bytes.size : 0);
+    if (contents.fault) {
+        take_fault(walk, path, contents.fault, is_named);
+    } else if (format_is_archive(contents.format)) {
+        if (is_named || walk->is_in_image || !walk->options->is_check) {
+            visit_archive(walk, path, bytes, &contents, is_named);
+        }
+    } else if (!is_named) {
+        take_file(walk, path, bytes, &contents, false);
+    } else if (contents.format == BINARY_FOREIGN) {
+        report_foreign(walk, path, contents.size);
+    } else {
+        list_file(walk, path, &contents, true);
+    }
+}
+
+static void visit_file(Walk *walk, const char *path, bool is_named) {
+    ByteSource source;
+    const char *fault = source_open(&source, path);
+    if (fault) {
+        take_fault(walk, path, fault, is_named);
+    } else {
+        visit_bytes(walk, path, source_region(&source), is_named);
+        source_close(&source);
+    }
+    walk->found += is_named;
+}
+
+static void visit(Walk *walk, const char *path, bool is_named);
+
+static void visit_entry(Walk *walk, const char *folder, const char *name) {
+    Arena *scratch = scratch_begin();
+    const char *path = path_join(folder, name);
+    if (str_equal(os_follow_link(path), path)) {
+        visit(walk, path, false);
+    } else {
+        Arena *work = arena_use(walk->home);
+        VEC_PUSH(&walk->links, str_clone(path));
+        arena_use(work);
+    }
+    scratch_free(scratch);
+}
+
+static void visit_folder(Walk *walk, const char *path, bool is_named) {
+    StrVec names = {0};
+    if (!os_list_folder(path, &names)) {
+        take_fault(walk, path, os_error(), is_named);
+    }
+    walk->is_in_image |= is_named && str_vec_has(&names, "oci-layout");
+    str_vec_sort(&names);
+    VEC_EACH (const char *, name, &names) {
+        visit_entry(walk, path, *name);
+    }
+    /* Links come last of all, so that a library is listed under its own name, as it is in an archive. */
+    for (size_t i = 0; is_named && i < walk->links.len; i++) {
+        Arena *scratch = scratch_begin();
+        visit(walk, walk->links.at[i], false);
+        scratch_free(scratch);
+    }
+}
+
+/* Returns whether it had not been seen. */
+static bool mark(Walk *walk, const char *identity, bool is_reported) {
+    Arena *work = arena_use(walk->home);
+    bool is_new = map_put(&walk->seen, str_clone(identity), is_reported ? walk : NULL);
+    arena_use(work);
+    return is_new;
+}
+
+static void visit(Walk *walk, const char *path, bool is_named) {
+    OsFileInfo info = os_stat(path);
+    if (info.kind == OS_MISSING) { /* in a folder, most often a link that leads nowhere */
+        report_unreadable(walk, is_named || walk->options->is_strict ? LEVEL_ERROR : LEVEL_WARNING, path,
+                          os_error());
+        return;
+    }
+    const char *identity = file_identity(info);
+    if (map_get(&walk->seen, identity)) {
+        walk->found++;
+        return;
+    }
+    /* What a folder's links lead to is not credited to it, so another operand enters it again. */
+    bool is_new =
+        mark(walk, info.kind == OS_FOLDER ? str_format("%s %zu", identity, walk->operand) : identity, false);
+    size_t found = walk->found;
+    if (info.kind == OS_FOLDER && is_new) {
+        visit_folder(walk, path, is_named);
+    } else if (info.kind != OS_FOLDER && (is_named || (is_new && info.kind == OS_REGULAR))) {
+        visit_file(walk, path, is_named);
+    }
+    if (is_named && walk->found == found) {
+        list_file(walk, path, &(Contents){.is_quick = walk->options->is_quick}, true);
+    }
+    if (walk->found > found) {
+        mark(walk, identity, true);
+    }
+}
+
+/* A folder with nothing but archives in it has not been looked at. */
+static void report_unopened(const Walk *walk) {
+    Level level = level_of_fault(walk, walk->needs_unopened || !walk->inventory->files.len);
+    diag_add(walk->diags, level, DIAG_UNREADABLE, "cannot read archives such as %s: libarchive is missing",
+             walk->unopened)
+        ->help = os_libarchive_advice;
+}
+
+bool walk_paths(const StrVec *paths, const WalkOptions *options, Inventory *inventory, Diags *diags) {
+    Walk walk = {.options = options, .inventory = inventory, .diags = diags, .home = arena_use(NULL)};
+    arena_use(walk.home);
+    size_t errors = diags_errors(diags);
+    VEC_EACH (const char *, path, paths) {
+        Arena *scratch = scratch_begin();
+        walk.operand++;
+        walk.links.len = 0;
+        walk.is_in_image = false;
+        visit(&walk, *path, true);
+        scratch_free(scratch);
+    }
+    if (walk.unopened) {
+        report_unopened(&walk);
+    }
+    VEC_EACH (BuiltFile, file, &inventory->files) {
+        const char *owner = owner_of(&walk.owners, file->path);
+        file->package = owner ? owner : file->package;
+    }
+    return diags_errors(diags) == errors;
+}

@@ -1,0 +1,278 @@
+#ifndef NVCC_ARCH_MACHINE_MACHINE_H
+#define NVCC_ARCH_MACHINE_MACHINE_H
+
+#include "arch/arch.h"
+#include "os/os.h"
+#include "policy/policy.h"
+
+/* Where code must run: the GPUs and drivers that a user names. */
+
+typedef struct {
+    const char *name;
+    int number; /* its compute capability; 0 where a PCI id does not tell */
+} Gpu;
+
+typedef VEC(Gpu) GpuVec;
+
+/* Either may be unknown. With neither, the driver tests are skipped. */
+typedef struct {
+    Version version; /* a bare branch means its newest release */
+    Version cuda;    /* from cuDriverGetVersion, which is believed over the policy's table */
+    bool is_wsl;     /* it is that of Windows, though the build is for Linux */
+} Driver;
+
+typedef VEC(Driver) DriverVec;
+
+/* A GPU under a driver. With the GPU number 0, the driver is judged alone. */
+typedef struct {
+    Gpu gpu;
+    Driver driver;
+    bool has_own_driver; /* else the driver was given for all the GPUs */
+    const char
+        *spelling; /* as an option names the GPU, for scripts that pair names with verdicts; else null */
+} Machine;
+
+typedef VEC(Machine) MachineVec;
+
+/* Each machine under each driver, a driver at a time, unless it has its own. Repeats count once. An empty
+ * vector counts as one that is unknown. */
+MachineVec machines_under(const MachineVec *machines, const DriverVec *drivers);
+/* False where there are none, or where only drivers are judged. */
+bool machines_have_gpus(const MachineVec *machines);
+/* The same machine after its driver was replaced. */
+Machine machine_with_driver(const Machine *machine, Version driver);
+void machines_append(MachineVec *machines, const MachineVec *more);
+/* Equal for repeats. */
+const char *machine_key(const Machine *machine);
+/* One machine for all that would get the same verdict. */
+MachineVec distinct_sites(const MachineVec *machines);
+/* The architectures of their GPUs, each once. */
+IntVec machine_numbers(const MachineVec *machines);
+
+/* Whether a bare number is a card ("980") and not a compute capability. */
+bool is_model_number(const Rules *rules, const char *typed);
+/* A name, or a compute capability. Its number is 0, after an error, where it is unknown or ambiguous. */
+Gpu gpu_named(const Rules *rules, const char *typed, Diags *diags);
+bool driver_named(const Policy *policy, const char *typed, Version *version, Diags *diags);
+/* "NAME" or "NAME@DRIVER". */
+Machine machine_named(const Rules *rules, const char *typed, Diags *diags);
+
+bool driver_is_known(Driver driver);
+/* "driver 580.65.06", or "a driver for CUDA 13.0" where only that is known. */
+const char *driver_prose(Driver driver);
+/* "H100 (9.0)" */
+const char *gpu_prose(const Gpu *gpu);
+
+/* Finds nvcc, and asks it about itself. */
+
+enum { PROBE_TIMEOUT_MS = 10000 };
+
+/* Counts how often this program has been entered on the way to one nvcc. */
+#define DEPTH_VARIABLE "NVCC_ARCH_DEPTH"
+
+typedef struct {
+    const char *path;   /* the real file, because nvcc finds its helpers beside its own path */
+    const char *origin; /* "--nvcc", "CUDA_HOME", "PATH" and so on */
+} Nvcc;
+
+typedef VEC(Nvcc) NvccVec;
+
+typedef struct {
+    const char *option; /* the value of --nvcc, or null */
+    bool path_first;    /* this program is itself running under the name nvcc */
+} NvccSearch;
+
+/* The nvcc to use. The path is null, after a `no-nvcc` error, where there is none. */
+Nvcc nvcc_find(NvccSearch search, Diags *diags);
+/* Every nvcc in the same order, each once. */
+NvccVec nvcc_find_all(NvccSearch search);
+/* These two give null where there is none. */
+const char *nvcc_in_root(const char *root);
+const char *nvcc_on_path(void);
+/* The file to run for a program that was named as nvcc; null, after an error, where it cannot be run. */
+const char *nvcc_named(const char *name, const char *origin, Diags *diags);
+bool program_is_compiler_cache(const char *path);
+/* Going by its name, which a link to a cache or to this program does not share with its target. */
+bool program_is_nvcc(const char *path);
+
+/* Asking is in two halves, so that the policy can be read in between. */
+typedef struct {
+    const char *path;
+    OsChild *child;
+    const char *failure; /* why there is no answer, as a whole sentence */
+    bool timed_out;
+} NvccQuestion;
+
+NvccQuestion nvcc_ask_version(const char *path);
+/* Unknown where there is no usable answer. */
+Version nvcc_await_version(NvccQuestion *question);
+
+/* The targets that nvcc names; none where it does not. */
+TargetVec nvcc_targets(const Policy *policy, const char *path);
+/* Whether nvcc takes these arguments in a dry run; `plan` gets what it printed. */
+bool nvcc_dry_run(const char *path, const StrVec *arguments, const char **plan);
+
+/* Where a toolkit keeps its parts. All are absolute. */
+typedef struct {
+    const char *program;  /* what to run */
+    const char *compiler; /* the file behind it, where it is a script; else the same */
+    const char *bin;
+    const char *shared_bin; /* has more of its programs, where it is spread over a system; else null */
+    const char *root;
+    const char *headers; /* these two are null where they were not found */
+    const char *libraries;
+    bool lacks_headers; /* its dry run failed, and they are not in the usual place */
+} NvccLayout;
+
+/* nvcc names them only where it finds a host compiler; this one, which may be null, is tried after its own.
+ * All are null where `path` only leads to some nvcc, and does not say which. */
+NvccLayout nvcc_layout(const char *path, const char *host_compiler);
+
+/* What a policy's entry can be held against. */
+typedef struct {
+    TargetVec targets;
+    int default_arch; /* 0 where a dry run does not show it */
+    TargetVec tried;  /* the plain targets whose dry run succeeded */
+    TargetVec deprecated;
+} NvccFacts;
+
+NvccFacts nvcc_facts(const Policy *policy, const char *path);
+
+/* The parsers of its answers. */
+Version nvcc_version_in(const char *output);
+TargetVec nvcc_targets_in(const char *output, const char *quote);
+
+/* The NVIDIA driver and the GPUs of this machine. */
+
+/* The first argument with which this program starts itself to call the driver. */
+#define DRIVER_CHILD_ARGUMENT "--nvcc-arch-ask-driver"
+
+typedef enum {
+    DRIVER_WORKS,
+    DRIVER_NO_DEVICE,
+    DRIVER_DEVICES_HIDDEN,
+    /* From here on the library is of no use, and says nothing about the GPUs. */
+    DRIVER_NO_LIBRARY,
+    DRIVER_STUB,
+    DRIVER_MISMATCH,
+    DRIVER_COMPAT_REFUSED,
+    DRIVER_FAILED,
+    DRIVER_CRASHED,
+    DRIVER_HUNG,
+} DriverState;
+
+typedef struct {
+    DriverState state;
+    const char *trouble; /* unless it works: what is wrong, and the one thing to do */
+    const char *remedy;
+    Version version; /* either may be unknown */
+    Version cuda;
+    const char *nvml_trouble; /* the other library crashed or hung, after this one had answered; or null */
+    GpuVec gpus;
+    bool gpus_from_pci;
+    bool is_wsl;
+    bool is_jetson;
+} ThisMachine;
+
+/* Calls the driver in a child with a time limit, so that its crash or hang is not ours. */
+ThisMachine this_machine_probe(Catalogue *catalogue);
+Driver this_machine_driver(const ThisMachine *machine);
+NativeGpus this_machine_native(const ThisMachine *machine);
+
+/* The child's side: hands each line of its answer to `say` as soon as it is known. */
+void driver_answer(void (*say)(const char *line));
+
+/* What the kernel's files tell; on a system without them, nothing. NVCC_ARCH_SYSROOT moves them all. */
+GpuVec system_pci_gpus(Catalogue *catalogue);
+Version system_driver_version(void);
+bool system_is_wsl(void);
+bool system_is_jetson(void);
+
+/* The C++ compiler that nvcc calls, and which versions of it a toolkit takes. */
+
+typedef enum { COMPILER_UNKNOWN, COMPILER_GCC, COMPILER_CLANG, COMPILER_MSVC } CompilerKind;
+
+extern const char *const compiler_words[];
+
+typedef struct {
+    const char *path; /* null where it was not found */
+    CompilerKind kind;
+    Version version;     /* for MSVC, _MSC_VER */
+    const char *refusal; /* nvcc's last word, where it will not work with it */
+} HostCompiler;
+
+/* `name` is as for nvcc's -ccbin: a program, or the folder that holds the usual one. It is looked for
+ * where `nvcc` looks, unless that is null. `is_named` says that nvcc would not choose it by itself. */
+HostCompiler host_compiler_probe(const char *nvcc, const char *name, bool is_named);
+
+/* What a user types: "gcc-14", "clang 19.1", "msvc-1944" or "msvc-19.44". Its kind is unknown for other text.
+ */
+HostCompiler host_compiler_named(const char *text);
+
+/* From the crt/host_config.h of the toolkit that `nvcc` belongs to; unknown where that is null or not found.
+ */
+Range host_config_range(const char *nvcc, CompilerKind kind);
+Range policy_compiler_range(const ToolkitEntry *toolkit, CompilerKind kind);
+
+/* The parsers. */
+HostCompiler host_compiler_in(const char *output);
+Range host_config_range_in(const char *header, CompilerKind kind);
+
+/* Which host compiler a build gets, and whether a toolkit takes it. */
+
+/* Each may be null. */
+typedef struct {
+    const char *usual;      /* what nvcc calls when it is given none */
+    const char *nvcc_ccbin; /* these four are the variables of those names */
+    const char *cudahostcxx;
+    const char *prepend_flags;
+    const char *append_flags;
+    const char *plan; /* of a dry run that saw NVCC_CCBIN alone */
+} CompilerSettings;
+
+typedef struct {
+    const char *name;
+    const char *variable; /* that names it; null for the usual one */
+    bool is_for_cmake;    /* nvcc itself does not read that variable */
+    bool allows_unsupported;
+} CompilerChoice;
+
+CompilerChoice choose_compiler(const CompilerSettings *settings);
+
+/* The policy's toolkits that take a compiler, the oldest first. */
+StrVec toolkits_for_compiler(const Policy *policy, const HostCompiler *compiler);
+
+typedef struct {
+    Range range; /* unknown where neither the header nor the policy has one; any version is then accepted */
+    bool is_from_header;
+    bool is_accepted;
+    StrVec other_toolkits; /* that take it: the newer from the nearest on, then the older */
+} CompilerFit;
+
+/* `in_header` is the range in the toolkit's host_config.h, if that was found. */
+CompilerFit judge_compiler_fit(const Toolkit *toolkit, Range in_header, const HostCompiler *compiler);
+
+typedef struct {
+    const Toolkit *toolkit;
+    bool is_assumed; /* the toolkit is not on this machine */
+    CompilerChoice choice;
+    HostCompiler compiler;
+    Range in_header;
+} CompilerQuestion;
+
+typedef struct {
+    CompilerFit fit; /* zeroed for a compiler of unknown kind */
+    Diags diags;
+} CompilerAnswer;
+
+CompilerAnswer judge_compiler(const CompilerQuestion *question);
+
+/* A fleet: the machines that code must run on, as people list them and as nvidia-smi prints them. */
+
+enum { FLEET_SIZE_LIMIT = 16 << 20, FLEET_SITE_LIMIT = 10000 };
+
+/* These give each machine once, and report those that they cannot read. */
+MachineVec fleet_of_file(const Rules *rules, const char *file, const Buf *content, Diags *diags);
+MachineVec fleet_of_policy(const Rules *rules, Diags *diags);
+
+#endif

@@ -1,0 +1,222 @@
+#include "machine/machine.h"
+
+#include <string.h>
+
+#include "os/os.h"
+
+/* CUresult values, from cuda.h. */
+enum {
+    CU_STUB_LIBRARY = 34,
+    CU_NO_DEVICE = 100,
+    CU_SYSTEM_NOT_READY = 802,
+    CU_DRIVER_MISMATCH = 803,
+    CU_COMPAT_NOT_SUPPORTED = 804
+};
+
+/* Leaves time to report within the ten seconds that the probe may take. */
+enum { DRIVER_TIMEOUT_MS = PROBE_TIMEOUT_MS - 500 };
+
+static void set_trouble(ThisMachine *machine, DriverState state, const char *trouble, const char *remedy) {
+    machine->state = state;
+    machine->trouble = trouble;
+    machine->remedy = remedy;
+}
+
+static const char *install_remedy(const ThisMachine *machine) {
+    return machine->is_wsl      ? "install the NVIDIA driver in Windows, not inside WSL"
+           : machine->is_jetson ? "install JetPack, or start the container with --runtime nvidia"
+                                : "install the NVIDIA driver, or start the container with --gpus all";
+}
+
+static void note_no_device(ThisMachine *machine) {
+    const char *visible = os_getenv("CUDA_VISIBLE_DEVICES");
+    if (os_has_variable("CUDA_VISIBLE_DEVICES")) {
+        set_trouble(machine, DRIVER_DEVICES_HIDDEN,
+                    str_format("the driver shows no GPU with CUDA_VISIBLE_DEVICES=\"%s\"",
+                               visible ? str_brief(visible) : ""),
+                    "unset CUDA_VISIBLE_DEVICES, or set it to a GPU that exists");
+    } else {
+        set_trouble(machine, DRIVER_NO_DEVICE, "the driver finds no device",
+                    "check that a GPU is fitted and, in a container, that it is passed in");
+    }
+}
+
+static void note_result(ThisMachine *machine, int result) {
+    const char *library = os_traits.cuda_library;
+    if (result == 0 && machine->gpus.len) {
+        set_trouble(machine, DRIVER_WORKS, NULL, NULL);
+    } else if (result == 0 || result == CU_NO_DEVICE) {
+        note_no_device(machine);
+    } else if (result == CU_STUB_LIBRARY) {
+        set_trouble(machine, DRIVER_STUB,
+                    str_format("%s is the toolkit's stub, which is only for linking", library),
+                    "take the stubs folder off LD_LIBRARY_PATH");
+    } else if (result == CU_SYSTEM_NOT_READY) {
+        set_trouble(
+            machine, DRIVER_FAILED,
+            str_format("the driver waits for Fabric Manager, which GPUs on NVSwitch need (error %d)", result),
+            "install the nvidia-fabricmanager of exactly the driver's version, and start that service");
+    } else if (result == CU_DRIVER_MISMATCH) {
+        set_trouble(
+            machine, DRIVER_MISMATCH,
+            str_format("%s and the kernel module are from different drivers (error %d)", library, result),
+            "reboot, so that the installed kernel module is loaded");
+    } else if (result == CU_COMPAT_NOT_SUPPORTED) {
+        set_trouble(
+            machine, DRIVER_COMPAT_REFUSED,
+            str_format("%s is a forward-compatibility library, which this GPU does not allow (error %d)",
+                       library, result),
+            "take the cuda-compat folder off the library path");
+    } else {
+        set_trouble(machine, DRIVER_FAILED, str_format("the driver fails with error %d", result),
+                    "reboot; if the error stays, install the driver again");
+    }
+}
+
+static void note_gpu(ThisMachine *machine, const char *text) {
+    Target capability;
+    const char *name = target_scan_typed(text, &capability);
+    if (name) {
+        name = str_trim(name);
+        VEC_PUSH(&machine->gpus, (Gpu){*name ? name : target_dotted(capability), capability.number});
+    }
+}
+
+static void read_line(ThisMachine *machine, const char *line) {
+    const char *value = line + strcspn(line, " ");
+    value += *value == ' ';
+    if (str_after(line, "cuda ")) {
+        machine->cuda = version_leading(value);
+    } else if (str_after(line, "driver ")) {
+        machine->version = version_leading(value);
+    } else if (str_after(line, "gpu ")) {
+        note_gpu(machine, value);
+    } else if (str_after(line, "result ")) {
+        note_result(machine, version_known(version_leading(value)) ? version_leading(value).part[0] : -1);
+    } else if (str_equal(line, "missing")) {
+        set_trouble(machine, DRIVER_NO_LIBRARY,
+                    str_format("no driver: %s cannot be loaded", os_traits.cuda_library),
+                    install_remedy(machine));
+    } else if (str_after(line, "unloadable ")) {
+        set_trouble(machine, DRIVER_NO_LIBRARY,
+                    str_format("%s is there, but cannot be loaded: %s", os_traits.cuda_library, value),
+                    str_format("take that file off the library path, or %s", install_remedy(machine)));
+    } else if (str_equal(line, "incomplete")) {
+        set_trouble(machine, DRIVER_FAILED,
+                    str_format("%s lacks the driver's functions", os_traits.cuda_library),
+                    install_remedy(machine));
+    }
+}
+
+static void ask_child(ThisMachine *machine) {
+    static const char *const nothing_hidden[] = {NULL};
+    const char *words[] = {os_own_path(), DRIVER_CHILD_ARGUMENT};
+    OsChild *child = os_spawn(&(StrVec){words, COUNT_OF(words), 0}, nothing_hidden);
+    if (!child) {
+        set_trouble(machine, DRIVER_FAILED,
+                    str_format("cannot start %s to ask the driver: %s", words[0], os_error()), "try again");
+        return;
+    }
+    OsAnswer answer = os_collect(child, DRIVER_TIMEOUT_MS);
+    /* Stands unless the child got as far as a result. */
+    bool hung = answer.ending == OS_TIMED_OUT;
+    set_trouble(machine, hung ? DRIVER_HUNG : DRIVER_CRASHED,
+                str_format(hung ? "%s hangs: it gave no answer in time" : "%s crashed when it was called",
+                           os_traits.cuda_library),
+                "reboot; if it happens again, install the driver again");
+    StrVec lines = str_split(buf_text(&answer.output), "\r\n");
+    VEC_EACH (const char *, line, &lines) {
+        read_line(machine, *line);
+    }
+    if ((answer.ending != OS_EXITED || answer.status != 0) && machine->state < DRIVER_CRASHED) {
+        machine->nvml_trouble = str_format("%s %s when it was asked for the driver's version",
+                                           os_traits.nvml_library, hung ? "hangs" : "crashed");
+    }
+}
+
+ThisMachine this_machine_probe(Catalogue *catalogue) {
+    ThisMachine machine = {.is_wsl = system_is_wsl(), .is_jetson = system_is_jetson()};
+    ask_child(&machine);
+    if (!version_known(machine.version)) {
+        machine.version = system_driver_version();
+    }
+    GpuVec on_bus = machine.state == DRIVER_WORKS ? (GpuVec){0} : system_pci_gpus(catalogue);
+    if (machine.state >= DRIVER_NO_LIBRARY) {
+        machine.gpus = on_bus;
+        machine.gpus_from_pci = on_bus.len > 0;
+    } else if (machine.state == DRIVER_NO_DEVICE && on_bus.len) {
+        set_trouble(&machine, DRIVER_NO_DEVICE,
+                    str_format("%s, though the PCI bus has the %s", machine.trouble, on_bus.at[0].name),
+                    "load the nvidia kernel module; in a container, pass the GPU in");
+    }
+    return machine;
+}
+
+Driver this_machine_driver(const ThisMachine *machine) {
+    return (Driver){machine->version, machine->cuda, machine->is_wsl};
+}
+
+NativeGpus this_machine_native(const ThisMachine *machine) {
+    NativeGpus native = {.why_none = machine->gpus.len ? NULL : machine->trouble};
+    VEC_EACH (const Gpu, gpu, &machine->gpus) {
+        /* `native` promises every GPU, so one that cannot be told spoils the answer. */
+        if (!gpu->number) {
+            return (NativeGpus){.why_none = str_format("%s, and the architecture of %s is not known",
+                                                       machine->trouble, gpu->name)};
+        }
+        VEC_PUSH(&native.numbers, gpu->number);
+    }
+    return native;
+}
+
+/* What Linux tells through its files, with no driver library. */
+static const char *system_path(const char *path) {
+    const char *root = os_getenv("NVCC_ARCH_SYSROOT");
+    return root ? str_format("%s%s", root, path) : path;
+}
+
+static const char *small_file(const char *path) {
+    Buf content = {0};
+    file_read(path, 4096, &content);
+    return str_lower(str_trim(buf_text(&content)));
+}
+
+/* Class 03 is a display controller; the sound and USB functions of a card have NVIDIA's vendor id too. */
+static bool is_nvidia_gpu(const char *device) {
+    return str_equal(small_file(path_join(device, "vendor")), "0x10de") &&
+           str_after(small_file(path_join(device, "class")), "0x03");
+}
+
+static Gpu gpu_of_device(Catalogue *catalogue, const char *device) {
+    const char *id = str_after(small_file(path_join(device, "device")), "0x");
+    const GpuModel *model = id ? catalogue_find_pci_id(catalogue, id) : NULL;
+    if (!model) {
+        return (Gpu){str_format("PCI device 10de:%s", id ? str_brief(id) : "?"), 0};
+    }
+    return (Gpu){model->name, model->numbers.len == 1 ? model->numbers.at[0] : 0};
+}
+
+GpuVec system_pci_gpus(Catalogue *catalogue) {
+    const char *folder = system_path("/sys/bus/pci/devices");
+    StrVec addresses = tree_names(folder);
+    GpuVec gpus = {0};
+    VEC_EACH (const char *, address, &addresses) {
+        const char *device = path_join(folder, *address);
+        if (is_nvidia_gpu(device)) {
+            VEC_PUSH(&gpus, gpu_of_device(catalogue, device));
+        }
+    }
+    return gpus;
+}
+
+Version system_driver_version(void) {
+    return version_leading(small_file(system_path("/sys/module/nvidia/version")));
+}
+
+bool system_is_wsl(void) {
+    return strstr(small_file(system_path("/proc/sys/kernel/osrelease")), "microsoft");
+}
+
+bool system_is_jetson(void) {
+    return os_stat(system_path("/etc/nv_tegra_release")).kind != OS_MISSING;
+}
