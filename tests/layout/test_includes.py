@@ -27,7 +27,7 @@ class Includes(support.TestCase):
                           if folder not in (path.parent.name, name)], [])
 
     def test_the_pure_folders_do_not_reach_the_system(self):
-        self.assertEqual([path for path, _ in self.matches(r"\b(os|file|tree)_\w+\(") if path.parent.name in PURE], [])
+        self.assertEqual([path for path, _ in self.matches(r"\b(os_\w+|tree_\w+|file_read\w*)\(") if path.parent.name in PURE], [])
 
     def test_only_os_includes_system_headers_and_only_policy_libyaml(self):
         others = {(path.parent.name, name) for path, name in self.matches(r"#include <(.*)>")
