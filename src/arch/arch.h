@@ -414,6 +414,7 @@ bool ptx_runs_on(const Policy *policy, Target ptx, int gpu);
 
 typedef enum {
     NVCC_SWITCH, /* any other option without a value */
+    NVCC_INPUT,  /* no option; the word is its value */
     NVCC_INFORMS,
     NVCC_STOPS_BEFORE_LINK,
     NVCC_PREPROCESSES,
@@ -424,6 +425,8 @@ typedef enum {
     NVCC_PTX,
     NVCC_CUBIN,
     NVCC_LTOIR,
+    NVCC_ANY_HOST_COMPILER,
+    NVCC_CLANG_ARCH,    /* Clang's --offload-arch= and --cuda-gpu-arch=, which are unknown switches to nvcc */
     NVCC_MAY_BE_VALUED, /* it takes the next word, unless that is an option */
     /* These take a value. */
     NVCC_VALUED, /* any other */
@@ -436,8 +439,14 @@ typedef enum {
     NVCC_HOST_COMPILER,
 } NvccOption;
 
-/* `value` is set to the text after "=", or null. */
-NvccOption nvcc_option_of(const char *word, const char **value);
+typedef struct {
+    NvccOption option;
+    const char *value; /* what follows "=", or the next word; null where there is none */
+    size_t word_count; /* 1 or 2 */
+} NvccArgument;
+
+/* The argument that starts at this word. The next one starts `word_count` words later. */
+NvccArgument nvcc_argument_at(const StrVec *words, size_t index);
 
 /* Whether nvcc would take the word for an input file, going by its extension. */
 bool nvcc_is_input_name(const char *word);

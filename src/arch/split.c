@@ -145,24 +145,27 @@ static void finish_arch_and_codes(Item *item, const FlagValues *values) {
     item->flag_values = values;
 }
 
-/* Returns what follows the flag of nvcc that starts at `text`, or null where none does. */
+/* Returns what follows the flag of nvcc that starts at `text`, or null where none does. A list is not a
+ * command line: case does not count in an option's name, and a value ends by the rules of value_end(). */
 static const char *add_flag(Splitter *splitter, const char *text) {
-    static const char *const options[] = {"-gencode", "--generate-code", "-arch", "--gpu-architecture",
-                                          "-code",    "--gpu-code",      NULL};
-    const char *word = *text == '-' ? word_at(text) : "";
-    size_t size = strcspn(word, "=");
-    int option = *word ? str_index(options, str_copy(word, size)) : -1;
-    const char *start = word[size] ? text + size + 1 : next_word(text + size);
-    start -= !word[size] && size && start[-1] == '[';
-    const char *end = option < 0 || *start == '-' ? start : value_end(start);
+    const char *word = *text == '-' ? str_lower(word_at(text)) : "";
+    NvccArgument argument = nvcc_argument_at(&(StrVec){&word, 1, 0}, 0);
+    if (argument.option != NVCC_GENCODE && argument.option != NVCC_ARCH && argument.option != NVCC_CODE) {
+        return NULL;
+    }
+    const char *start = argument.value ? text + (argument.value - word) : next_word(text + strlen(word));
+    start -= !argument.value && start[-1] == '[';
+    const char *end = *start == '-' ? start : value_end(start);
     if (end == start) {
         return NULL;
     }
     const char *value = without_characters(str_copy(start, (size_t)(end - start)), "'");
-    value = *value == '"' ? without_characters(value, "\"") : value;
+    if (*value == '"') {
+        value = without_characters(value, "\"");
+    }
     Item flag = {.kind = ITEM_FLAG, .text = value, .name = value, .span = span_of(splitter, text, end)};
-    if (option / 2 > 0) {
-        add_arch_or_code(splitter, flag, option / 2 == 1);
+    if (argument.option != NVCC_GENCODE) {
+        add_arch_or_code(splitter, flag, argument.option == NVCC_ARCH);
         return end;
     }
     FlagValues *values = ARENA_NEW(FlagValues);

@@ -52,8 +52,11 @@ static const char *read_options_file(Scanner *scanner, const char *path) {
         diag_warning(scanner->diags, DIAG_OPTIONS_FILE, "%s", scanner->command.unseen)->help =
             scanner->input->syntax.is_windows ? "save it in the ANSI code page" : "save it as UTF-8";
     }
-    scanner->bytes_read += scanner->command.unseen ? 0 : content.len;
-    return scanner->command.unseen ? NULL : buf_text(&content);
+    if (scanner->command.unseen) {
+        return NULL;
+    }
+    scanner->bytes_read += content.len;
+    return buf_text(&content);
 }
 
 /* nvcc.exe would get "?" for each character that its code page lacks. */
@@ -76,13 +79,15 @@ static void scan_options_file(Scanner *scanner, const char *path, Container *con
     }
     const char *after_mark = str_after(text, "\xEF\xBB\xBF");
     FileSyntax syntax = scanner->input->syntax;
-    syntax.decode = after_mark ? NULL : syntax.decode;
+    if (after_mark) {
+        text = after_mark;
+        syntax.decode = NULL;
+    }
     StrVec texts = {0};
     size_t seen = scanner->command.words.len;
     size_t room = seen < OPTIONS_WORD_LIMIT ? OPTIONS_WORD_LIMIT - seen : 0;
     Buf bare = {0};
-    const char *problem =
-        words_and_brackets_of_file(after_mark ? after_mark : text, &syntax, room, &texts, &bare);
+    const char *problem = words_and_brackets_of_file(text, &syntax, room, &texts, &bare);
     if (problem) {
         scanner->command.unseen = str_format("the options file %s %s", path, problem);
         return;
@@ -121,10 +126,14 @@ static void scan_options_files(Scanner *scanner, const Occurrence *occurrence) {
     }
 }
 
-static void note_option(Scanner *scanner, const Occurrence *occurrence) {
+static void note_argument(Scanner *scanner, const Occurrence *occurrence) {
     Command *command = &scanner->command;
     NvccOption option = occurrence->option;
-    if (option == NVCC_ARCH || option == NVCC_CODE || option == NVCC_GENCODE) {
+    if (option == NVCC_INPUT) {
+        scanner->has_input = true;
+        command->has_cuda_source |= str_ends_with(occurrence->value, ".cu");
+        command->has_ptx_source |= str_ends_with(occurrence->value, ".ptx");
+    } else if (option == NVCC_ARCH || option == NVCC_CODE || option == NVCC_GENCODE) {
         VEC_PUSH(&command->arch_options, *occurrence);
     } else if (option == NVCC_DLTO) {
         VEC_PUSH(&command->dlto_options, *occurrence);
@@ -147,27 +156,21 @@ static void note_option(Scanner *scanner, const Occurrence *occurrence) {
 
 static void scan_words(Scanner *scanner, const WordVec *words) {
     Command *command = &scanner->command;
-    for (size_t i = 0; i < words->len; i++) {
-        const char *text = words->at[i].text;
-        Occurrence occurrence = {.first_word = command->words.len, .word_count = 1};
-        VEC_PUSH(&command->words, words->at[i]);
-        if (text[0] != '-' || !text[1]) {
-            scanner->has_input = true;
-            command->has_cuda_source |= str_ends_with(text, ".cu");
-            command->has_ptx_source |= str_ends_with(text, ".ptx");
-            continue;
-        }
-        occurrence.option = nvcc_option_of(text, &occurrence.value);
-        if (occurrence.option >= NVCC_VALUED && !occurrence.value) {
-            if (++i == words->len) {
-                command->unseen = str_format("%s lacks its value", text);
-                return;
-            }
+    StrVec texts = {0};
+    VEC_EACH (const Word, word, words) {
+        VEC_PUSH(&texts, word->text);
+    }
+    for (size_t i = 0; i < words->len;) {
+        NvccArgument argument = nvcc_argument_at(&texts, i);
+        Occurrence occurrence = {argument.option, argument.value, command->words.len, argument.word_count};
+        for (size_t end = i + argument.word_count; i < end; i++) {
             VEC_PUSH(&command->words, words->at[i]);
-            occurrence.value = words->at[i].text;
-            occurrence.word_count = 2;
         }
-        note_option(scanner, &occurrence);
+        if (argument.option >= NVCC_VALUED && !argument.value) {
+            command->unseen = str_format("%s lacks its value", *VEC_LAST(&texts));
+            return;
+        }
+        note_argument(scanner, &occurrence);
     }
 }
 
@@ -220,7 +223,10 @@ Invocation command_invocation(const Command *command, const StrVec *added) {
     Invocation invocation = {0};
     const Word *first_dropped = NULL;
     VEC_EACH (const Word, word, &command->words) {
-        first_dropped = !first_dropped && word->dropped ? word : first_dropped;
+        if (word->dropped) {
+            first_dropped = word;
+            break;
+        }
     }
     if (!first_dropped) {
         str_vec_append(&invocation.arguments, added);

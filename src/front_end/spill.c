@@ -29,37 +29,28 @@ static bool flush(Run *run, FileWriter *write_file, StrVec *shorter) {
     return true;
 }
 
-/* An option and its value must be on the same side: nvcc does not look past the end of a file for one. */
-static StrVec option_at(const StrVec *arguments, size_t index) {
-    const char *word = arguments->at[index];
-    const char *value = NULL;
-    NvccOption option = word[0] == '-' && word[1] ? nvcc_option_of(word, &value) : NVCC_SWITCH;
-    const char *next = !value && index + 1 < arguments->len ? arguments->at[index + 1] : NULL;
-    bool takes_next = next && (option >= NVCC_VALUED || (option == NVCC_MAY_BE_VALUED && *next != '-'));
-    return (StrVec){.at = arguments->at + index, .len = takes_next ? 2 : 1};
-}
-
 /* False, with nothing added, where a file cannot hold the option. */
 static bool add_to_run(Run *run, const StrVec *option, const FileSyntax *syntax) {
     Arena *scratch = scratch_begin();
     const char *first = options_file_line(option->at[0], syntax);
     const char *second = option->len > 1 ? options_file_line(option->at[1], syntax) : "";
     scratch_leave(scratch);
-    bool fits = first && second;
-    if (fits) {
+    bool is_held = first && second;
+    if (is_held) {
         buf_add(&run->text, first);
         buf_add(&run->text, second);
         str_vec_append(&run->words, option);
     }
     scratch_free(scratch);
-    return fits;
+    return is_held;
 }
 
 bool spill_arguments(const StrVec *arguments, const FileSyntax *syntax, FileWriter *write_file,
                      StrVec *shorter) {
     Run run = {0};
     for (size_t index = 0; index < arguments->len;) {
-        StrVec option = option_at(arguments, index);
+        /* An option and its value stay together: nvcc does not look past the end of a file for one. */
+        StrVec option = {.at = arguments->at + index, .len = nvcc_argument_at(arguments, index).word_count};
         if (!add_to_run(&run, &option, syntax)) {
             if (!flush(&run, write_file, shorter)) {
                 return false;

@@ -73,7 +73,9 @@ static HostCompiler ask_compiler(const char *name) {
 static const char *last_line_with(const StrVec *lines, const char *text) {
     const char *found = NULL;
     VEC_EACH (const char *, line, lines) {
-        found = strstr(*line, text) ? *line : found;
+        if (strstr(*line, text)) {
+            found = *line;
+        }
     }
     return found && os_traits.from_code_page ? os_traits.from_code_page(found) : found;
 }
@@ -149,16 +151,14 @@ Range policy_compiler_range(const ToolkitEntry *toolkit, CompilerKind kind) {
 
 static void read_flags(const char *variable, const char *text, CompilerChoice *choice) {
     StrVec words = words_of_variable(text ? text : "");
-    for (size_t i = 0; i < words.len; i++) {
-        const char *word = words.at[i];
-        const char *value = NULL;
-        NvccOption option = *word == '-' ? nvcc_option_of(word, &value) : NVCC_SWITCH;
-        value = option >= NVCC_VALUED && !value && i + 1 < words.len ? words.at[++i] : value;
-        if (option == NVCC_HOST_COMPILER && value) {
-            *choice = (CompilerChoice){without_characters(value, "\""), variable, false,
+    for (size_t i = 0; i < words.len;) {
+        NvccArgument argument = nvcc_argument_at(&words, i);
+        if (argument.option == NVCC_HOST_COMPILER && argument.value) {
+            *choice = (CompilerChoice){without_characters(argument.value, "\""), variable, false,
                                        choice->allows_unsupported};
         }
-        choice->allows_unsupported |= str_ends_with(word, "-allow-unsupported-compiler");
+        choice->allows_unsupported |= argument.option == NVCC_ANY_HOST_COMPILER;
+        i += argument.word_count;
     }
 }
 

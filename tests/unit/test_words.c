@@ -60,7 +60,29 @@ static void lines(void) {
     CHECK(!options_file_line("核", &windows));
 }
 
+static bool starts_with(const char *line, NvccOption option, const char *value, size_t word_count) {
+    StrVec words = str_split(line, " ");
+    NvccArgument argument = nvcc_argument_at(&words, 0);
+    return argument.option == option && argument.word_count == word_count &&
+           (value ? argument.value && str_equal(argument.value, value) : !argument.value);
+}
+
+static void arguments(void) {
+    CHECK(starts_with("k.cu -c", NVCC_INPUT, "k.cu", 1));
+    CHECK(starts_with("- -c", NVCC_INPUT, "-", 1));
+    CHECK(starts_with("-g k.cu", NVCC_SWITCH, NULL, 1));
+    CHECK(starts_with("-arch=sm_80 k.cu", NVCC_ARCH, "sm_80", 1));
+    CHECK(starts_with("--gpu-architecture sm_80", NVCC_ARCH, "sm_80", 2));
+    CHECK(starts_with("-arch", NVCC_ARCH, NULL, 1));
+    CHECK(starts_with("-Xptxas -arch=sm_80", NVCC_VALUED, "-arch=sm_80", 2));
+    CHECK(starts_with("-Ofc max", NVCC_MAY_BE_VALUED, "max", 2));
+    CHECK(starts_with("-Ofc -c", NVCC_MAY_BE_VALUED, NULL, 1));
+    CHECK(starts_with("--offload-arch=sm_80", NVCC_CLANG_ARCH, "sm_80", 1));
+    CHECK(starts_with("--cuda-gpu-arch k.cu", NVCC_CLANG_ARCH, NULL, 1));
+}
+
 int main(void) {
+    arguments();
     variables();
     linux_files();
     windows_files();
