@@ -19,7 +19,9 @@ typedef struct {
 
 static Running start(const char *nvcc, const StrVec *flags, Trial *trial) {
     static const char *const nothing_hidden[] = {NULL};
-    Running running = {.folder = os_make_temporary_folder()};
+    OsTemporary folder;
+    os_make_temporary(OS_TEMPORARY_FOLDER, &folder);
+    Running running = {.folder = folder.path};
     const char *source = running.folder ? path_join(running.folder, "trial.cu") : NULL;
     Buf text = {0};
     buf_printf(&text, "%s", program);

@@ -28,6 +28,16 @@ static OsRefusal run(const Call *call, const StrVec *arguments) {
     return os_hand_over(&words);
 }
 
+static const char *write_options_file(const char *text) {
+    OsTemporary options;
+    if (!os_make_temporary(OS_TEMPORARY_SHARED, &options)) {
+        return NULL;
+    }
+    bool is_written = os_append(options.file, text, strlen(text));
+    os_close(options.file);
+    return is_written ? options.path : NULL;
+}
+
 /* Returns only where nvcc was not started, with the reason. */
 static const char *run_at_any_length(const Call *call, const StrVec *arguments) {
     if (run(call, arguments) != OS_TOO_LONG) {
@@ -38,7 +48,7 @@ static const char *run_at_any_length(const Call *call, const StrVec *arguments) 
     }
     FileSyntax syntax = options_file_syntax();
     StrVec shorter = {0};
-    if (!spill_arguments(arguments, &syntax, os_temporary_file, &shorter)) {
+    if (!spill_arguments(arguments, &syntax, write_options_file, &shorter)) {
         return str_format("the command line is too long, and no temporary file can be written: %s",
                           os_error());
     }

@@ -87,26 +87,26 @@ static bool has_ended(OpenMember *opened, const Archive *archive) {
 }
 
 static bool read_spool(void *spool, uint64_t offset, void *bytes, size_t size) {
-    return os_spool_read(spool, offset, bytes, size);
+    return os_read_at(spool, offset, bytes, size);
 }
 
 /* Its store is null, or a spool to close. */
 static ByteSource spool_of(OpenMember *opened) {
     Job *job = opened->job;
-    OsSpool *spool = os_spool_open();
-    bool ok = spool != NULL;
+    OsTemporary spool;
+    bool ok = os_make_temporary(OS_TEMPORARY_PRIVATE, &spool);
     for (size_t count; ok && (count = read_opened(opened, job->room, COPY_SIZE)) > 0;) {
-        ok = os_spool_write(spool, job->room, count);
+        ok = os_append(spool.file, job->room, count);
     }
     if (!ok) {
         stop(job, str_format("a member needs a temporary file, which could not be written: %s", os_error()));
     }
-    return (ByteSource){.read = read_spool, .store = spool, .size = opened->given};
+    return (ByteSource){.read = read_spool, .store = spool.file, .size = opened->given};
 }
 
 static void close_if_spool(ByteSource *source) {
     if (source->read == read_spool && source->store) {
-        os_spool_close(source->store);
+        os_close(source->store);
     }
 }
 

@@ -1,4 +1,5 @@
-#include "os/command_line.h"
+/* Arguments as one line of text. This is pure, so that every host tests both forms. */
+#include "os/internal.h"
 
 #include <string.h>
 

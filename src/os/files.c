@@ -1,6 +1,44 @@
-#include "os/os.h"
+/* Paths, searches, whole files and trees, written once on top of each system's own functions. */
+#include "os/internal.h"
 
-#include "base/base.h"
+#include <string.h>
+
+static bool is_separator(char c) {
+    return c && strchr(os_traits.path_separators, c);
+}
+
+const char *path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1])) {
+        name--;
+    }
+    return name;
+}
+
+const char *path_program_name(const char *path) {
+    const char *name = str_lower(path_name(path));
+    return str_ends_with(name, ".exe") ? str_copy(name, strlen(name) - strlen(".exe")) : name;
+}
+
+const char *path_parent(const char *path) {
+    const char *name = path_name(path);
+    if (name == path || !*name) {
+        return NULL;
+    }
+    size_t size = (size_t)(name - path) - 1;
+    bool is_drive = size > 0 && path[size - 1] == ':' && is_separator('\\');
+    bool is_root = size == 0 || is_drive;
+    return str_copy(path, size + is_root);
+}
+
+const char *path_join(const char *folder, const char *name) {
+    bool has_separator = !*path_name(folder);
+    return str_format("%s%.*s%s", folder, !has_separator, os_traits.path_separators, name);
+}
+
+bool path_has_folder(const char *path) {
+    return path_name(path) != path;
+}
 
 bool path_same_file(const char *a, const char *b) {
     OsFileInfo first = os_stat(a);
@@ -73,4 +111,57 @@ bool file_read(const char *path, size_t limit, Buf *content) {
     bool ok = file_read_rest(file, limit, content);
     os_close(file);
     return ok;
+}
+
+const char *os_follow_link(const char *path) {
+    const char *target = os_is_link(path) ? os_real_path(path) : NULL;
+    return target ? target : path;
+}
+
+StrVec tree_names(const char *folder) {
+    StrVec names = {0};
+    os_list_folder(folder, &names);
+    str_vec_sort(&names);
+    return names;
+}
+
+bool tree_make_folder(const char *path) {
+    const char *parent = path_parent(path);
+    return os_stat(path).kind == OS_FOLDER || ((!parent || tree_make_folder(parent)) && os_make_folder(path));
+}
+
+static bool copy_file(const char *path, const char *source) {
+    Arena *scratch = scratch_begin();
+    Buf content = {0};
+    bool ok = file_read(source, (size_t)os_stat(source).size, &content) && os_make_file(path, &content) &&
+              (!os_as_program(source) || os_make_program(path, os_modified(source)));
+    scratch_free(scratch);
+    return ok;
+}
+
+bool tree_link(const char *path, const char *target) {
+    OsFileKind kind = os_stat(target).kind;
+    if (os_make_link(path, target)) {
+        return true;
+    }
+    if (kind != OS_FOLDER) {
+        return kind != OS_REGULAR || copy_file(path, target);
+    }
+    StrVec names = {0};
+    bool ok = os_list_folder(target, &names) && os_make_folder(path);
+    VEC_EACH (const char *, name, &names) {
+        ok = ok && tree_link(path_join(path, *name), path_join(target, *name));
+    }
+    return ok;
+}
+
+bool tree_remove(const char *path) {
+    bool is_link = os_is_link(path);
+    OsFileKind kind = os_stat(path).kind;
+    StrVec names = {0};
+    bool ok = is_link || kind != OS_FOLDER || os_list_folder(path, &names);
+    VEC_EACH (const char *, name, &names) {
+        ok = ok && tree_remove(path_join(path, *name));
+    }
+    return ok && ((!is_link && kind == OS_MISSING) || os_remove(path));
 }

@@ -1,16 +1,11 @@
-/* The process's surroundings on POSIX: environment, streams, files and libraries. */
-#include "os/os.h"
+/* The process's surroundings on POSIX: its variables, streams and libraries. */
+#include "os/internal.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include <locale.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include "os/command_line.h"
 
 const OsTraits os_traits = {
     .platform = "linux",
@@ -20,10 +15,6 @@ const OsTraits os_traits = {
     .cuda_library = "libcuda.so.1",
     .nvml_library = "libnvidia-ml.so.1",
     .command_line = posix_command_line,
-};
-
-struct OsFile {
-    int descriptor;
 };
 
 const char *os_error(void) {
@@ -51,16 +42,19 @@ static int descriptor_of(OsStream stream) {
     return stream == OS_STDOUT ? STDOUT_FILENO : STDERR_FILENO;
 }
 
-bool os_write(OsStream stream, const char *bytes, size_t size) {
-    while (size > 0) {
-        ssize_t written = write(descriptor_of(stream), bytes, size);
+bool write_whole(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
         if (written < 0) {
             return false;
         }
-        bytes += written;
-        size -= (size_t)written;
+        done += (size_t)written;
     }
     return true;
+}
+
+bool os_write(OsStream stream, const char *bytes, size_t size) {
+    return write_whole(descriptor_of(stream), bytes, size);
 }
 
 bool os_is_terminal(OsStream stream) {
@@ -72,93 +66,18 @@ bool os_enable_colour(void) {
     return os_is_terminal(OS_STDERR) && !(terminal && str_equal(terminal, "dumb"));
 }
 
-OsFileInfo os_stat(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return (OsFileInfo){.kind = OS_MISSING};
-    }
-    OsFileKind kind = S_ISREG(status.st_mode) ? OS_REGULAR : S_ISDIR(status.st_mode) ? OS_FOLDER : OS_SPECIAL;
-    return (OsFileInfo){kind, (uint64_t)status.st_size, (uint64_t)status.st_dev, (uint64_t)status.st_ino};
-}
-
-bool os_exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-bool os_list_folder(const char *path, StrVec *names) {
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return false;
-    }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, "..")) {
-            VEC_PUSH(names, str_copy(entry->d_name, strlen(entry->d_name)));
-        }
-    }
-    closedir(folder);
-    return true;
-}
-
-StrVec os_expand_wildcards(const StrVec *paths) {
-    return *paths;
-}
-
-const char *os_as_program(const char *path) {
-    return os_stat(path).kind == OS_REGULAR && access(path, X_OK) == 0 ? path : NULL;
-}
-
-OsFile *os_open(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return NULL;
-    }
-    fcntl(descriptor, F_SETFL, 0); /* only the open must not block */
-    OsFile *file = ARENA_NEW(OsFile);
-    file->descriptor = descriptor;
-    return file;
-}
-
-OsFile *os_stdin(void) {
-    static OsFile file = {STDIN_FILENO};
-    return &file;
-}
-
-bool os_read(OsFile *file, void *bytes, size_t size, size_t *count) {
-    ssize_t result = read(file->descriptor, bytes, size);
-    *count = result > 0 ? (size_t)result : 0;
-    return result >= 0;
-}
-
-bool os_read_at(OsFile *file, uint64_t offset, void *bytes, size_t size) {
-    return pread(file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
-}
-
-void os_close(OsFile *file) {
-    int reason = errno;
-    close(file->descriptor);
-    errno = reason;
-}
-
-/* Nobody is left to remove a file after exec, so it has no name and lives in a descriptor that stays open. */
-const char *os_temporary_file(const char *text) {
-    FILE *file = tmpfile();
-    if (!file) {
-        return NULL;
-    }
-    int kept =
-        fputs(text, file) >= 0 && fflush(file) == 0 ? fcntl(fileno(file), F_DUPFD, STDERR_FILENO + 1) : -1;
-    fclose(file);
-    return kept < 0 ? NULL : str_format("/dev/fd/%d", kept);
-}
-
 void *os_load_driver_library(const char *name, const char **why) {
     void *library = dlopen(name, RTLD_LAZY);
-    const char *message = library ? NULL : dlerror();
-    *why = message && !(str_after(message, name) && strstr(message, strerror(ENOENT))) ? str_clone(message)
-                                                                                       : NULL;
+    *why = NULL;
+    if (library) {
+        return library;
+    }
+    const char *message = dlerror();
+    if (message && !(str_after(message, name) && strstr(message, strerror(ENOENT)))) {
+        *why = str_clone(message);
+    }
     /* WSL mounts the Windows driver's libraries here, and does not always tell the loader. */
-    return library ? library : dlopen(str_format("/usr/lib/wsl/lib/%s", name), RTLD_LAZY);
+    return dlopen(str_format("/usr/lib/wsl/lib/%s", name), RTLD_LAZY);
 }
 
 OsFunction os_find_function(void *library, const char *name) {
@@ -166,4 +85,15 @@ OsFunction os_find_function(void *library, const char *name) {
     OsFunction function; /* ISO C has no cast from an object pointer to this */
     memcpy(&function, &symbol, sizeof function);
     return function;
+}
+
+const char *const os_libarchive_advice = "install libarchive (libarchive13 on Debian and Ubuntu)";
+
+/* It gives names in the locale's encoding, and none that the encoding cannot hold. */
+void os_prepare_libarchive(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+void *os_load_libarchive(const char *path) {
+    return dlopen(path ? path : "libarchive.so.13", RTLD_LAZY);
 }

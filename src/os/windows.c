@@ -1,9 +1,81 @@
-/* The process's surroundings on Windows: arguments, environment, streams and libraries. */
-#include "os/windows_text.h"
+/* The process's surroundings on Windows: its text, variables and streams. */
+#include "os/internal.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
 
 #include <string.h>
 
-#include "os/command_line.h"
+static const char long_prefix[] = "\\\\?\\";
+static const char long_share_prefix[] = "\\\\?\\UNC\\";
+
+/* Empty where the conversion fails. */
+static WCHAR *decode(UINT code_page, DWORD flags, const char *text) {
+    int size = MultiByteToWideChar(code_page, flags, text, -1, NULL, 0);
+    WCHAR *wide = arena_alloc(((size_t)size + 1) * sizeof *wide);
+    MultiByteToWideChar(code_page, flags, text, -1, wide, size);
+    return wide;
+}
+
+static const char *encode(UINT code_page, const WCHAR *text) {
+    int size = WideCharToMultiByte(code_page, 0, text, -1, NULL, 0, NULL, NULL);
+    char *narrow = arena_alloc((size_t)size + 1);
+    WideCharToMultiByte(code_page, 0, text, -1, narrow, size, NULL, NULL);
+    return narrow;
+}
+
+WCHAR *to_wide(const char *text) {
+    return decode(CP_UTF8, 0, text);
+}
+
+const char *from_wide(const WCHAR *text) {
+    return encode(CP_UTF8, text);
+}
+
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80) {
+        text++;
+    }
+    return !*text;
+}
+
+static const char *from_code_page(const char *bytes) {
+    if (is_ascii(bytes)) {
+        return bytes;
+    }
+    const WCHAR *wide = decode(CP_ACP, MB_ERR_INVALID_CHARS, bytes);
+    return *wide ? from_wide(wide) : NULL;
+}
+
+/* Windows puts "?" or a look-alike for a missing character, and only the way back shows both. */
+static const char *to_code_page(const char *text) {
+    const char *bytes = is_ascii(text) ? text : encode(CP_ACP, to_wide(text));
+    const char *back = from_code_page(bytes);
+    return back && str_equal(back, text) ? bytes : NULL;
+}
+
+const WCHAR *to_wide_path(const char *path) {
+    const WCHAR *wide = to_wide(path);
+    DWORD size = GetFullPathNameW(wide, 0, NULL, NULL);
+    if (size < MAX_PATH || str_after(path, long_prefix)) {
+        return wide;
+    }
+    WCHAR *absolute = arena_alloc(size * sizeof *absolute);
+    GetFullPathNameW(wide, size, absolute, NULL);
+    const char *full = from_wide(absolute);
+    const char *share = str_after(full, "\\\\");
+    return to_wide(str_format("%s%s", share ? long_share_prefix : long_prefix, share ? share : full));
+}
+
+const char *from_wide_path(const WCHAR *path) {
+    const char *text = from_wide(path);
+    const char *share = str_after(text, long_share_prefix);
+    const char *local = str_after(text, long_prefix);
+    if (share) {
+        return str_format("\\\\%s", share);
+    }
+    return local ? local : text;
+}
 
 const OsTraits os_traits = {
     .platform = "windows",
@@ -25,13 +97,6 @@ const char *os_error(void) {
     const char *sentence = str_trim(from_wide(text));
     size_t size = strlen(sentence) - str_ends_with(sentence, ".");
     return size ? str_copy(sentence, size) : str_format("error %lu", (unsigned long)code);
-}
-
-/* argv has been through the ANSI code page, which loses characters. */
-StrVec os_start(int argc, char **argv) {
-    (void)argc;
-    (void)argv;
-    return windows_command_words(from_wide(GetCommandLineW()));
 }
 
 const char *os_getenv(const char *name) {
@@ -77,15 +142,4 @@ bool os_enable_colour(void) {
     DWORD mode = 0;
     return GetConsoleMode(console, &mode) &&
            SetConsoleMode(console, mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-}
-
-/* The default search would run a DLL that was planted beside a project's sources. */
-void *os_load_driver_library(const char *name, const char **why) {
-    void *library = LoadLibraryExW(to_wide(name), NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
-    *why = library || GetLastError() == ERROR_MOD_NOT_FOUND ? NULL : os_error();
-    return library;
-}
-
-OsFunction os_find_function(void *library, const char *name) {
-    return (OsFunction)GetProcAddress(library, name);
 }

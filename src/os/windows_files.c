@@ -1,9 +1,15 @@
-/* Files and folders on Windows. */
-#include "os/windows_text.h"
+/* Files, folders and links on Windows. */
+#include "os/internal.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
 
 #include <string.h>
+#include <winioctl.h>
 
-#include "os/os.h"
+/* A FILETIME counts tenths of a microsecond since 1601. */
+#define TICKS_PER_SECOND INT64_C(10000000)
+#define SECONDS_BEFORE_1970 INT64_C(11644473600)
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, LARGEST_READ = 1 << 30 };
 
@@ -12,9 +18,19 @@ struct OsFile {
 };
 
 /* Without backup semantics a folder cannot be opened. */
-static HANDLE open_to_query(const char *path) {
-    return CreateFileW(to_wide_path(path), 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS,
-                       NULL);
+static HANDLE open_existing(const char *path, DWORD access, DWORD flags) {
+    return CreateFileW(to_wide_path(path), access, SHARE_ALL, NULL, OPEN_EXISTING,
+                       FILE_FLAG_BACKUP_SEMANTICS | flags, NULL);
+}
+
+/* Returns `ok`, and keeps the reason for a failure. */
+static bool close_after(HANDLE file, bool ok) {
+    DWORD reason = GetLastError();
+    if (file != INVALID_HANDLE_VALUE) {
+        CloseHandle(file);
+    }
+    SetLastError(reason);
+    return ok;
 }
 
 static uint64_t joined(DWORD high, DWORD low) {
@@ -36,7 +52,7 @@ OsFileInfo os_stat(const char *path) {
     if (str_after(str_lower(path), "\\\\.\\pipe\\")) {
         return (OsFileInfo){.kind = OS_SPECIAL};
     }
-    HANDLE file = open_to_query(path);
+    HANDLE file = open_existing(path, 0, 0);
     if (file == INVALID_HANDLE_VALUE) {
         return (OsFileInfo){.kind = OS_MISSING};
     }
@@ -47,16 +63,6 @@ OsFileInfo os_stat(const char *path) {
 
 bool os_exists(const char *path) {
     return GetFileAttributesW(to_wide_path(path)) != INVALID_FILE_ATTRIBUTES;
-}
-
-const char *os_current_folder(void) {
-    WCHAR path[WIDE_LIMIT];
-    return GetCurrentDirectoryW(WIDE_LIMIT, path) ? from_wide_path(path) : NULL;
-}
-
-const char *os_own_path(void) {
-    WCHAR path[WIDE_LIMIT];
-    return GetModuleFileNameW(NULL, path, WIDE_LIMIT) ? from_wide_path(path) : "";
 }
 
 static bool find_names(const char *pattern, StrVec *names) {
@@ -76,7 +82,8 @@ static bool find_names(const char *pattern, StrVec *names) {
 }
 
 bool os_list_folder(const char *path, StrVec *names) {
-    return find_names(path_join(path, "*"), names);
+    bool needs_separator = *path && !strchr(os_traits.path_separators, path[strlen(path) - 1]);
+    return find_names(str_format("%s%s*", path, needs_separator ? "\\" : ""), names);
 }
 
 /* Wildcards may stand in any part of the path, which the system does not allow. */
@@ -121,8 +128,7 @@ static bool is_binary_program(const char *path) {
 
 const char *os_as_program(const char *path) {
     /* No name can hold a quote, but cmd.exe keeps those that are typed into PATH or CUDA_PATH. */
-    StrVec pieces = str_split(path, "\"");
-    const char *bare = str_join(&pieces, "");
+    const char *bare = without_characters(path, "\"");
     if (is_binary_program(bare)) {
         return bare;
     }
@@ -138,14 +144,43 @@ const char *os_as_program(const char *path) {
     return NULL;
 }
 
-OsFile *os_open(const char *path) {
-    HANDLE handle = CreateFileW(to_wide_path(path), GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+const char *os_real_path(const char *path) {
+    WCHAR resolved[WIDE_LIMIT];
+    HANDLE file = open_existing(path, 0, 0);
+    bool ok = file != INVALID_HANDLE_VALUE &&
+              GetFinalPathNameByHandleW(file, resolved, WIDE_LIMIT, FILE_NAME_NORMALIZED);
+    return close_after(file, ok) ? from_wide_path(resolved) : NULL;
+}
+
+int64_t os_modified(const char *path) {
+    FILETIME time = {0};
+    HANDLE file = open_existing(path, FILE_READ_ATTRIBUTES, 0);
+    if (!close_after(file, file != INVALID_HANDLE_VALUE && GetFileTime(file, NULL, NULL, &time))) {
+        return 0;
+    }
+    return ((int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / TICKS_PER_SECOND - SECONDS_BEFORE_1970;
+}
+
+static bool has_attribute(const char *path, DWORD attribute) {
+    DWORD attributes = GetFileAttributesW(to_wide_path(path));
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & attribute;
+}
+
+bool os_is_link(const char *path) {
+    return has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT);
+}
+
+static OsFile *file_of(HANDLE handle) {
     if (handle == INVALID_HANDLE_VALUE) {
         return NULL;
     }
     OsFile *file = ARENA_NEW(OsFile);
     file->handle = handle;
     return file;
+}
+
+OsFile *os_open(const char *path) {
+    return file_of(CreateFileW(to_wide_path(path), GENERIC_READ, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL));
 }
 
 OsFile *os_stdin(void) {
@@ -184,37 +219,117 @@ bool os_read_at(OsFile *file, uint64_t offset, void *bytes, size_t size) {
     return ok;
 }
 
-void os_close(OsFile *file) {
-    DWORD reason = GetLastError();
-    CloseHandle(file->handle);
-    SetLastError(reason);
+bool os_append(OsFile *file, const void *bytes, size_t size) {
+    DWORD written = 0;
+    return WriteFile(file->handle, bytes, (DWORD)size, &written, NULL) && written == size;
 }
 
-/* FILE_FLAG_DELETE_ON_CLOSE would lock out a reader that does not share deletion, and fopen does not. */
-static VEC(const WCHAR *) temporary_files;
+void os_close(OsFile *file) {
+    close_after(file->handle, true);
+}
 
-static void remove_temporary_files(void) {
-    VEC_EACH (const WCHAR *, path, &temporary_files) {
+bool os_make_folder(const char *path) {
+    return CreateDirectoryW(to_wide_path(path), NULL);
+}
+
+bool os_make_file(const char *path, const Buf *content) {
+    OsFile *file = file_of(CreateFileW(to_wide_path(path), GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL));
+    return file && close_after(file->handle, os_append(file, buf_text(content), content->len));
+}
+
+bool os_make_program(const char *path, int64_t modified) {
+    int64_t ticks = (modified + SECONDS_BEFORE_1970) * TICKS_PER_SECOND;
+    FILETIME time = {(DWORD)ticks, (DWORD)(ticks >> 32)};
+    HANDLE file = open_existing(path, FILE_WRITE_ATTRIBUTES, 0);
+    return close_after(file, file != INVALID_HANDLE_VALUE && SetFileTime(file, NULL, NULL, &time));
+}
+
+/* The mount-point form of REPARSE_DATA_BUFFER, which only the driver kit declares. Sizes are in bytes. */
+typedef struct {
+    DWORD tag;
+    WORD data_size; /* of all that follows `reserved` */
+    WORD reserved;
+    WORD target_offset;
+    WORD target_size;
+    WORD shown_offset;
+    WORD shown_size;
+    WCHAR names[2 * (MAX_PATH + 8)];
+} Junction;
+
+static bool set_junction(const char *path, const char *target) {
+    const WCHAR *shown = to_wide(target);
+    const WCHAR *native = to_wide(str_format("\\??\\%s", target));
+    if (lstrlenW(shown) > MAX_PATH) {
+        return false;
+    }
+    Junction junction = {.tag = IO_REPARSE_TAG_MOUNT_POINT,
+                         .target_size = (WORD)((size_t)lstrlenW(native) * sizeof(WCHAR)),
+                         .shown_size = (WORD)((size_t)lstrlenW(shown) * sizeof(WCHAR))};
+    junction.shown_offset = (WORD)(junction.target_size + sizeof(WCHAR));
+    memcpy(junction.names, native, junction.target_size);
+    memcpy(junction.names + lstrlenW(native) + 1, shown, junction.shown_size);
+    size_t size = offsetof(Junction, names) + junction.shown_offset + junction.shown_size + sizeof(WCHAR);
+    junction.data_size = (WORD)(size - offsetof(Junction, target_offset));
+    DWORD returned = 0;
+    HANDLE folder = open_existing(path, GENERIC_WRITE, FILE_FLAG_OPEN_REPARSE_POINT);
+    return close_after(folder, folder != INVALID_HANDLE_VALUE &&
+                                   DeviceIoControl(folder, FSCTL_SET_REPARSE_POINT, &junction, (DWORD)size,
+                                                   NULL, 0, &returned, NULL));
+}
+
+/* A symbolic link needs a privilege; a junction and a hard link do not. */
+bool os_make_link(const char *path, const char *target) {
+    if (!has_attribute(target, FILE_ATTRIBUTE_DIRECTORY)) {
+        return CreateHardLinkW(to_wide_path(path), to_wide_path(target), NULL);
+    }
+    /* A junction to a network share can be made, and then leads nowhere. */
+    if (str_after(target, "\\\\") || !os_make_folder(path)) {
+        return false;
+    }
+    bool is_made = set_junction(path, target) && os_is_link(path);
+    if (!is_made) {
+        os_remove(path);
+    }
+    return is_made;
+}
+
+bool os_remove(const char *path) {
+    return has_attribute(path, FILE_ATTRIBUTE_DIRECTORY) ? RemoveDirectoryW(to_wide_path(path))
+                                                         : DeleteFileW(to_wide_path(path));
+}
+
+static VEC(const WCHAR *) removed_at_exit;
+
+static void remove_at_exit(void) {
+    VEC_EACH (const WCHAR *, path, &removed_at_exit) {
         DeleteFileW(*path);
     }
 }
 
-const char *os_temporary_file(const char *text) {
+/* FILE_FLAG_DELETE_ON_CLOSE locks out a reader that does not share deletion, and fopen does not. So only a
+ * private file has it. A folder is named after a file, which holds the name until the program ends. */
+bool os_make_temporary(OsTemporaryKind kind, OsTemporary *temporary) {
     WCHAR folder[MAX_PATH + 1];
     WCHAR *path = arena_alloc(MAX_PATH * sizeof *path);
+    *temporary = (OsTemporary){0};
     if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"nva", 0, path)) {
-        return NULL;
+        return false;
     }
-    if (!temporary_files.len) {
-        atexit(remove_temporary_files);
+    if (kind == OS_TEMPORARY_PRIVATE) {
+        temporary->file = file_of(CreateFileW(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
+                                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL));
+        return temporary->file;
     }
-    VEC_PUSH(&temporary_files, path);
-    OsFile file = {CreateFileW(path, GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL)};
-    if (file.handle == INVALID_HANDLE_VALUE) {
-        return NULL;
+    if (!removed_at_exit.len) {
+        atexit(remove_at_exit);
     }
-    DWORD written = 0;
-    bool ok = WriteFile(file.handle, text, (DWORD)strlen(text), &written, NULL);
-    os_close(&file);
-    return ok ? from_wide(path) : NULL;
+    VEC_PUSH(&removed_at_exit, path);
+    if (kind == OS_TEMPORARY_FOLDER) {
+        const char *name = str_format("%s.d", from_wide(path));
+        temporary->path = os_make_folder(name) ? name : NULL;
+        return temporary->path;
+    }
+    temporary->file = file_of(CreateFileW(path, GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL));
+    temporary->path = temporary->file ? from_wide(path) : NULL;
+    return temporary->file;
 }

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "os/command_line.h"
+#include "os/internal.h"
 
 static const char *windows_quoted(const char *word) {
     const char *words[] = {"p", word};

@@ -1,5 +1,6 @@
-/* Starting other programs on POSIX. */
-#include "os/os.h"
+/* Programs on POSIX: where this one and the toolkits are, and starting others. */
+#define _DEFAULT_SOURCE /* NOLINT: the C library's own switch, for MAP_POPULATE */
+#include "os/internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,9 +8,59 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+static const char *started_as = "";
+
+/* Every run fills this much with the policy, and one call costs less than a fault for each page. */
+static void supply_first_memory(void) {
+#ifdef MAP_POPULATE
+    enum { SIZE = 192 * 1024 };
+    void *memory =
+        mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (memory != MAP_FAILED) {
+        arena_supply(memory, SIZE);
+    }
+#endif
+}
+
+StrVec os_start(int argc, char **argv) {
+    supply_first_memory();
+    StrVec arguments = {0};
+    for (int i = 0; i < argc; i++) {
+        VEC_PUSH(&arguments, argv[i]);
+    }
+    started_as = argc > 0 ? argv[0] : "";
+    return arguments;
+}
+
+const char *os_current_folder(void) {
+    return os_real_path(".");
+}
+
+const char *os_own_path(void) {
+    char path[PATH_MAX];
+    ssize_t size = readlink("/proc/self/exe", path, sizeof path);
+    /* A chroot or build sandbox may have no /proc. */
+    const char *found = size > 0 ? str_copy(path, (size_t)size) : path_find_program(started_as);
+    return found ? found : started_as;
+}
+
+const char *os_parent_program(void) {
+    char path[PATH_MAX];
+    ssize_t size = readlink(str_format("/proc/%ld/exe", (long)getppid()), path, sizeof path);
+    return size > 0 ? str_copy(path, (size_t)size) : "";
+}
+
+StrVec os_toolkit_roots(void) {
+    StrVec roots = str_split("/usr/local/cuda /opt/cuda /usr/lib/cuda", " ");
+    StrVec versioned = path_versioned_entries("/usr/local", "cuda-");
+    str_vec_append(&roots, &versioned);
+    return roots;
+}
 
 extern char **environ;
 
@@ -116,7 +167,9 @@ static bool await_end(OsChild *child, int timeout_ms, Buf *output, int *status) 
         } else {
             /* The end usually follows the closing of the output within microseconds. */
             nanosleep(&pause, NULL);
-            pause.tv_nsec *= pause.tv_nsec < CHECK_INTERVAL_MS * 1000000L ? 2 : 1;
+            if (pause.tv_nsec < CHECK_INTERVAL_MS * 1000000L) {
+                pause.tv_nsec *= 2;
+            }
         }
         if (has_ended(child, status)) {
             return true;
@@ -142,12 +195,6 @@ OsAnswer os_collect(OsChild *child, int timeout_ms) {
         close(child->output);
     }
     return answer;
-}
-
-const char *os_parent_program(void) {
-    char path[PATH_MAX];
-    ssize_t size = readlink(str_format("/proc/%ld/exe", (long)getppid()), path, sizeof path);
-    return size > 0 ? str_copy(path, (size_t)size) : "";
 }
 
 OsRefusal os_hand_over(const StrVec *command) {

@@ -1,8 +1,135 @@
-/* Starting other programs on Windows. Each runs in a job, so that killing this program kills it too. */
-#include "os/windows_text.h"
+/* Programs on Windows: where this one and the toolkits are, loading libraries, and starting others. */
+#include "os/internal.h"
 
-#include "os/command_line.h"
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
 
+#include <string.h>
+#include <tlhelp32.h>
+
+/* argv has been through the ANSI code page, which loses characters. */
+StrVec os_start(int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    return windows_command_words(from_wide(GetCommandLineW()));
+}
+
+const char *os_current_folder(void) {
+    WCHAR path[WIDE_LIMIT];
+    return GetCurrentDirectoryW(WIDE_LIMIT, path) ? from_wide_path(path) : NULL;
+}
+
+const char *os_own_path(void) {
+    WCHAR path[WIDE_LIMIT];
+    return GetModuleFileNameW(NULL, path, WIDE_LIMIT) ? from_wide_path(path) : "";
+}
+
+static bool find_process(HANDLE processes, DWORD id, PROCESSENTRY32W *entry) {
+    BOOL more = Process32FirstW(processes, entry);
+    while (more && entry->th32ProcessID != id) {
+        more = Process32NextW(processes, entry);
+    }
+    return more;
+}
+
+/* Windows tells a process's parent only in the list of all processes. */
+const char *os_parent_program(void) {
+    PROCESSENTRY32W entry = {.dwSize = sizeof entry};
+    HANDLE processes = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+    bool found = find_process(processes, GetCurrentProcessId(), &entry) &&
+                 find_process(processes, entry.th32ParentProcessID, &entry);
+    CloseHandle(processes);
+    return found ? from_wide(entry.szExeFile) : "";
+}
+
+typedef struct {
+    Version version;
+    const char *root;
+} Install;
+
+typedef VEC(Install) InstallVec;
+
+/* The installer of CUDA X.Y sets CUDA_PATH_VX_Y. */
+static void note_install(InstallVec *installs, const char *entry) {
+    const char *name = str_copy(entry, strcspn(entry, "="));
+    const char *numbers = str_after(str_lower(name), "cuda_path_v");
+    StrVec parts = str_split(numbers ? numbers : "", "_");
+    Install install = {.root = numbers ? os_getenv(name) : NULL};
+    if (install.root && version_parse(str_join(&parts, "."), &install.version)) {
+        VEC_PUSH(installs, install);
+    }
+}
+
+static int compare_newest_first(const void *a, const void *b) {
+    return version_compare(((const Install *)b)->version, ((const Install *)a)->version);
+}
+
+static InstallVec announced_installs(void) {
+    InstallVec installs = {0};
+    WCHAR *block = GetEnvironmentStringsW();
+    for (const WCHAR *entry = block; entry && *entry; entry += lstrlenW(entry) + 1) {
+        note_install(&installs, from_wide(entry));
+    }
+    FreeEnvironmentStringsW(block);
+    VEC_SORT(&installs, compare_newest_first);
+    return installs;
+}
+
+StrVec os_toolkit_roots(void) {
+    InstallVec installs = announced_installs();
+    StrVec roots = {0};
+    VEC_EACH (const Install, install, &installs) {
+        VEC_PUSH(&roots, install->root);
+    }
+    /* Unlike ProgramFiles, this names the 64-bit folder under a 32-bit parent such as MSBuild too. */
+    const char *programs = os_getenv("ProgramW6432");
+    const char *folder =
+        path_join(programs ? programs : "C:\\Program Files", "NVIDIA GPU Computing Toolkit\\CUDA");
+    StrVec versioned = path_versioned_entries(folder, "v");
+    str_vec_append(&roots, &versioned);
+    return roots;
+}
+
+/* The default search would run a DLL that was planted beside a project's sources. */
+void *os_load_driver_library(const char *name, const char **why) {
+    void *library = LoadLibraryExW(to_wide(name), NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    *why = library || GetLastError() == ERROR_MOD_NOT_FOUND ? NULL : os_error();
+    return library;
+}
+
+OsFunction os_find_function(void *library, const char *name) {
+    return (OsFunction)GetProcAddress(library, name);
+}
+
+const char *const os_libarchive_advice =
+    "install libarchive (with conda or vcpkg), and put the folder of its archive.dll on PATH";
+
+void os_prepare_libarchive(void) {
+}
+
+/* By a whole path, since the default search would run a DLL that lies among the files to be inspected. The
+ * libraries that it needs are taken from beside it. */
+static void *load(const char *path) {
+    return LoadLibraryExW(to_wide(path), NULL,
+                          LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32);
+}
+
+void *os_load_libarchive(const char *path) {
+    if (path) {
+        return load(path);
+    }
+    const char *search = os_getenv("PATH");
+    StrVec folders = str_split(str_format("%s;%s", path_parent(os_own_path()), search ? search : ""), ";\"");
+    VEC_EACH (const char *, folder, &folders) {
+        void *library = load(path_join(*folder, "archive.dll"));
+        if (library) {
+            return library;
+        }
+    }
+    return NULL;
+}
+
+/* Each runs in a job, so that killing this program kills it too. */
 struct OsChild {
     HANDLE process;
     HANDLE job;
