@@ -1,3 +1,5 @@
+/* What every folder builds on: memory, vectors and maps, text, versions, diagnostics and JSON. Nothing here
+ * reaches the system. */
 #ifndef NVCC_ARCH_BASE_BASE_H
 #define NVCC_ARCH_BASE_BASE_H
 
@@ -6,18 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
-
-/* A hash table from text to pointers, for look-ups that users' input could otherwise make quadratic. */
-
-typedef struct {
-    struct MapSlot *slots;
-    size_t len;
-    size_t cap;
-} Map;
-
-void *map_get(const Map *map, const char *key);
-/* Keeps the pointer `key`, not a copy. Returns whether the key is new. */
-bool map_put(Map *map, const char *key, void *value);
 
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
@@ -34,6 +24,8 @@ bool map_put(Map *map, const char *key, void *value);
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* ---- Memory ---- */
 
 /* Memory that is freed an arena at a time, or never. No allocation returns null: when memory runs out the
  * process ends with status 2. */
@@ -69,6 +61,8 @@ void arena_reset(void);
 /* `report` must not allocate. It is called before the process ends for want of memory. */
 void arena_on_exhaustion(void (*report)(void));
 
+/* ---- Vectors and maps ---- */
+
 /* Growable arrays in the arena. A zeroed vector is empty. A push may move the elements, so do not push
  * to a vector while holding a pointer into it or a copy of it. */
 
@@ -102,6 +96,19 @@ NEVER_NULL static inline void *vec_reserve(void *elements, size_t needed, size_t
 
 typedef VEC(int) IntVec;
 
+/* A hash table from text to pointers, for look-ups that users' input could otherwise make quadratic. */
+typedef struct {
+    struct MapSlot *slots;
+    size_t len;
+    size_t cap;
+} Map;
+
+void *map_get(const Map *map, const char *key);
+/* Keeps the pointer `key`, not a copy. Returns whether the key is new. */
+bool map_put(Map *map, const char *key, void *value);
+
+/* ---- Text ---- */
+
 /* Text is NUL-terminated UTF-8 in the arena. Case rules are ASCII only, whatever the locale. */
 
 typedef VEC(const char *) StrVec;
@@ -123,6 +130,8 @@ NEVER_NULL const char *str_lower(const char *text);
 NEVER_NULL const char *str_trim(const char *text);
 /* Cuts users' text to a length that fits in a message. */
 NEVER_NULL const char *str_brief(const char *text);
+/* `text` without any of `characters`. */
+const char *without_characters(const char *text, const char *characters);
 
 NEVER_NULL const char *str_join(const StrVec *parts, const char *separator);
 /* "a, b or c", given the conjunction "or". */
@@ -131,8 +140,7 @@ NEVER_NULL const char *str_join_prose(const StrVec *parts, const char *conjuncti
 StrVec str_split(const char *text, const char *separators);
 /* An option's value: commas separate, except within double quotes or brackets. The parts keep those. */
 StrVec parts_of_value(const char *value);
-/* `text` without any of `characters`. */
-const char *without_characters(const char *text, const char *characters);
+
 /* From a null-terminated array. */
 StrVec str_vec_of(const char *const *words);
 /* A copy without the first `first` parts. */
@@ -155,6 +163,30 @@ bool char_is_letter(char c);
 /* Reads one character and returns its size; a byte that is not UTF-8 reads as UTF8_INVALID, size 1. */
 enum { UTF8_INVALID = 0xFFFD };
 size_t utf8_decode(const char *text, uint32_t *code_point);
+
+/* "NAME is UTF-16, or not text" where a file has a zero byte among its `first_bytes`; else null. */
+const char *not_text_reason(const char *name, const Buf *content, size_t first_bytes);
+
+/* A blank in a catalogue's text, such as {release}. */
+typedef struct {
+    const char *name;  /* with its braces */
+    const char *value; /* where null, the blank stays */
+} Blank;
+
+/* Values are not searched for blanks. */
+NEVER_NULL const char *fill_blanks(const char *form, const Blank *blanks, size_t count);
+
+/* "Did you mean": offer every known word, then read the best. */
+typedef struct {
+    const char *typed;
+    const char *best; /* null while nothing is near enough */
+    size_t distance;  /* edits; a candidate must do better than this */
+} Spelling;
+
+Spelling spelling_start(const char *typed);
+void spelling_offer(Spelling *spelling, const char *candidate);
+
+/* ---- Versions ---- */
 
 /* Dotted numbers (toolkits, drivers, compilers, PTX ISAs) and ranges of them. */
 
@@ -195,12 +227,14 @@ bool ranges_hold(const RangeVec *ranges, Version version);
 /* "up to 14", "1910 to 1949", "unknown" */
 const char *range_prose(Range range);
 
+/* ---- Diagnostics ---- */
+
 /* Diagnostics are records; only cli/ draws them. The message says what, the note why, the help what to do. */
 
 /* The exit status of a command. */
 typedef enum { STATUS_YES, STATUS_NO, STATUS_UNSURE } Status;
 
-/* Each has a row in diag_kinds.c. */
+/* Each has a row in diag.c. */
 typedef enum {
     DIAG_SYNTAX,
     DIAG_EMPTY,
@@ -255,14 +289,6 @@ typedef enum {
     DIAG_ADVISORY, /* its code is the advisory's id */
 } DiagKind;
 
-typedef struct {
-    const char *code;
-    Status status; /* of a command that has it as an error */
-    const char *meaning;
-} DiagRow;
-
-extern const DiagRow diag_kinds[DIAG_ADVISORY + 1];
-
 typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR, LEVEL_COUNT } Level;
 
 /* Text that a user gave. `label` is drawn straight before it and says where it came from: "CUDAARCHS=". */
@@ -311,8 +337,7 @@ NEVER_NULL PRINTF_LIKE(4, 5) Diag *diag_add(Diags *diags, Level level, DiagKind 
 #define diag_error(diags, ...) diag_add(diags, LEVEL_ERROR, __VA_ARGS__)
 #define diag_warning(diags, ...) diag_add(diags, LEVEL_WARNING, __VA_ARGS__)
 
-/* Where one more of that level would not be kept, counts it and returns true, so that it need not be worded.
- */
+/* Where one more of that level would not be kept, counts it and returns true: it need not be worded. */
 bool diags_count_unkept(Diags *diags, Level level);
 void diags_keep(Diags *diags, Diag *diag);
 void diags_append(Diags *diags, const Diags *from);
@@ -322,6 +347,7 @@ void diags_append_new(Diags *diags, const Diags *from);
 void diags_append_as_warnings(Diags *diags, const Diags *from);
 /* As diags_append_new(), with copies, for `from` in a scratch arena that has been left. */
 void diags_copy_new(Diags *diags, const Diags *from);
+
 /* The worst that an error has; STATUS_YES without any. */
 Status status_of(const Diags *diags);
 /* Null where there is none. */
@@ -329,15 +355,7 @@ const Diag *diags_first_error(const Diags *diags);
 size_t diags_errors(const Diags *diags);
 const char *level_name(Level level);
 
-/* Text from a catalogue, with blanks such as {release} in it. */
-
-typedef struct {
-    const char *name;  /* with its braces */
-    const char *value; /* where null, the blank stays */
-} Blank;
-
-/* Values are not searched for blanks. */
-NEVER_NULL const char *fill_blanks(const char *form, const Blank *blanks, size_t count);
+/* ---- JSON ---- */
 
 /* Writes JSON on one line. A null `key` adds an element to the open array. */
 
@@ -358,16 +376,5 @@ void json_bool(Json *json, const char *key, bool value);
 
 /* A double-quoted string that JSON and YAML both read. Bytes that are not UTF-8 become U+FFFD. */
 void json_quote(Buf *buf, const char *text);
-
-/* "Did you mean": offer every known word, then read the best. */
-
-typedef struct {
-    const char *typed;
-    const char *best; /* null while nothing is near enough */
-    size_t distance;  /* edits; a candidate must do better than this */
-} Spelling;
-
-Spelling spelling_start(const char *typed);
-void spelling_offer(Spelling *spelling, const char *candidate);
 
 #endif

@@ -8,6 +8,19 @@ static bool needs_escape(uint32_t c) {
            c == 0xFEFF || (c >= UTF8_INVALID && c <= 0xFFFF);
 }
 
+static const char *escape_of(uint32_t c) {
+    switch (c) {
+    case '"':
+        return "\\\"";
+    case '\\':
+        return "\\\\";
+    case '\n':
+        return "\\n";
+    default:
+        return str_format("\\u%04x", (unsigned)c);
+    }
+}
+
 void json_quote(Buf *buf, const char *text) {
     buf_add_char(buf, '"');
     const char *unwritten = text;
@@ -16,10 +29,7 @@ void json_quote(Buf *buf, const char *text) {
         size_t size = utf8_decode(text, &c);
         if (needs_escape(c)) {
             buf_add_bytes(buf, unwritten, (size_t)(text - unwritten));
-            buf_add(buf, c == '"'    ? "\\\""
-                         : c == '\\' ? "\\\\"
-                         : c == '\n' ? "\\n"
-                                     : str_format("\\u%04x", (unsigned)c));
+            buf_add(buf, escape_of(c));
             unwritten = text + size;
         }
         text += size;

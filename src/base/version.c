@@ -106,7 +106,8 @@ const char *range_prose(Range range) {
     if (!version_known(range.high)) {
         return str_format("%s or newer", range.low.text);
     }
-    return version_compare(range.low, range.high) == 0
-               ? range.low.text
-               : str_format("%s to %s", range.low.text, range.high.text);
+    if (version_compare(range.low, range.high) == 0) {
+        return range.low.text;
+    }
+    return str_format("%s to %s", range.low.text, range.high.text);
 }

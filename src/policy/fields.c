@@ -1,8 +1,10 @@
-#include "policy/policy.h"
+/* The readers of the kinds of value in a policy. */
+#include "policy/internal.h"
 
 #include <string.h>
 
-#include "base/base.h"
+/* Far above any real count; keeps the look-ups, which are linear, quick on any file. */
+enum { ENTRY_LIMIT = 1000 };
 
 bool expect_kind(Diags *diags, const Node *node, NodeKind kind) {
     static const char *const kind_names[] = {"nothing", "text", "a sequence", "a mapping"};

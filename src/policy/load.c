@@ -1,6 +1,133 @@
-#include "policy/embedded.h"
-#include "policy/policy.h"
-#include "policy/sections.h"
+/* Loads the policy, with the sections in which a project makes its own choices, and the messages. */
+#include "policy/internal.h"
+
+static void read_unsupported_mode(Diags *diags, const Entry *entry, void *out) {
+    *(int *)out = read_choice(diags, entry->value, unsupported_words);
+}
+
+static void read_ptx_mode(Diags *diags, const Entry *entry, void *out) {
+    *(int *)out = read_choice(diags, entry->value, ptx_words);
+}
+
+/* A closed choice, because a policy must never be able to pass nvcc another option. */
+static void read_gencode(Diags *diags, const Entry *entry, void *out) {
+    static const char *const options[] = {"-gencode", "--generate-code", NULL};
+    *(const char **)out = options[read_choice(diags, entry->value, options)];
+}
+
+static void read_join(Diags *diags, const Entry *entry, void *out) {
+    static const char *const words[] = {"equals", "space", NULL};
+    *(bool *)out = read_choice(diags, entry->value, words) == 1;
+}
+
+static void read_platform(Diags *diags, const Entry *entry, void *out) {
+    static const Field fields[] = {
+        {"gencode", read_gencode, offsetof(PlatformSyntax, gencode), true},
+        {"join", read_join, offsetof(PlatformSyntax, join_with_space), true},
+        {"ptx", read_ptx_mode, offsetof(PlatformSyntax, ptx), false},
+        {0},
+    };
+    ((PlatformSyntax *)out)->ptx = -1;
+    read_record(diags, entry->value, fields, out);
+}
+
+static void read_platforms(Diags *diags, const Entry *entry, void *out) {
+    static const Field fields[] = {
+        {"linux", read_platform, offsetof(Policy, platforms) + PLATFORM_LINUX * sizeof(PlatformSyntax), true},
+        {"windows", read_platform, offsetof(Policy, platforms) + PLATFORM_WINDOWS * sizeof(PlatformSyntax),
+         true},
+        {0},
+    };
+    read_record(diags, entry->value, fields, out);
+}
+
+static void read_profile_choices(Diags *diags, const Entry *row, Profile *profile) {
+    static const Field fields[] = {
+        {"cuda", read_version_ranges, offsetof(ProfileChoice, cuda), false},
+        {"archs", read_list, offsetof(ProfileChoice, archs), true},
+        {0},
+    };
+    const Node *value = row->value;
+    if (value->kind != NODE_SEQUENCE || !value->entries.len ||
+        value->entries.at[0].value->kind != NODE_MAPPING) {
+        ProfileChoice choice = {0};
+        read_list(diags, row, &choice.archs);
+        VEC_PUSH(&profile->choices, choice);
+        return;
+    }
+    VEC_EACH (const Entry, element, &value->entries) {
+        ProfileChoice choice = {0};
+        read_record(diags, element->value, fields, &choice);
+        VEC_PUSH(&profile->choices, choice);
+    }
+}
+
+static void read_profiles(Diags *diags, const Entry *entry, void *out) {
+    Policy *policy = out;
+    if (!expect_kind(diags, entry->value, NODE_MAPPING)) {
+        return;
+    }
+    VEC_EACH (const Entry, row, &entry->value->entries) {
+        Profile *profile = ARENA_NEW(Profile);
+        profile->key = row->key;
+        read_profile_choices(diags, row, profile);
+        VEC_PUSH(&policy->profiles, profile);
+        if (!map_put(&policy->profiles_by_name, str_lower(row->key->text), profile)) {
+            node_error(diags, row->key, "repeated profile \"%s\"; letter case makes no difference",
+                       str_brief(row->key->text));
+        }
+    }
+}
+
+static void read_platform_set(Diags *diags, const Entry *entry, void *out) {
+    Node words = words_of(diags, entry->value);
+    VEC_EACH (const Entry, word, &words.entries) {
+        int platform = platform_of_word(word->value->text);
+        if (platform < 0) {
+            platform = read_choice(diags, word->value, platform_words);
+        }
+        *(unsigned *)out |= 1U << platform;
+    }
+}
+
+static void read_condition(Diags *diags, const Entry *entry, void *out) {
+    static const Field fields[] = {
+        {"platform", read_platform_set, offsetof(Condition, platforms), false},
+        {"cuda", read_version_ranges, offsetof(Condition, cuda), false},
+        {"arch", read_list, offsetof(Condition, archs), false},
+        {"driver", read_version_ranges, offsetof(Condition, driver), false},
+        {0},
+    };
+    read_record(diags, entry->value, fields, out);
+}
+
+static void read_advisory_level(Diags *diags, const Entry *entry, void *out) {
+    static const char *const words[] = {"warning", "error", "off", NULL};
+    *(int *)out = read_choice(diags, entry->value, words);
+}
+
+static void read_advisories(Diags *diags, const Entry *entry, void *out) {
+    static const Field fields[] = {
+        {"id", read_text, offsetof(Advisory, id), true},
+        {"when", read_condition, offsetof(Advisory, when), false},
+        {"level", read_advisory_level, offsetof(Advisory, level), false},
+        {"message", read_text, offsetof(Advisory, message), true},
+        {"help", read_text, offsetof(Advisory, help), false},
+        {0},
+    };
+    Node rows = rows_of(diags, entry->value, NODE_SEQUENCE);
+    Map ids = {0};
+    VEC_EACH (const Entry, element, &rows.entries) {
+        Advisory advisory = {0};
+        read_record(diags, element->value, fields, &advisory);
+        if (advisory.id && !map_put(&ids, advisory.id, NULL)) {
+            node_error(diags, element->value, "repeated advisory id \"%s\"", str_brief(advisory.id));
+        }
+        if (advisory.level != ADVISORY_OFF) {
+            VEC_PUSH(&((Policy *)out)->advisories, advisory);
+        }
+    }
+}
 
 enum { FORMAT_VERSION = 1 };
 
@@ -60,7 +187,10 @@ const Policy *policy_load(const char *file, const char *text, size_t size, Diags
     const Node *tree = node_of_embedded(embedded_default, embedded_default_size, diags);
     if (tree && file) {
         const Node *project = node_parse(file, text, size, diags);
-        tree = project && check_format_version(project, diags) ? node_overlay(tree, project) : NULL;
+        if (!project || !check_format_version(project, diags)) {
+            return NULL;
+        }
+        tree = node_overlay(tree, project);
     }
     if (!tree) {
         return NULL;
@@ -74,4 +204,26 @@ const Policy *policy_load(const char *file, const char *text, size_t size, Diags
         link_hardware(policy, diags);
     }
     return diags_errors(diags) == errors_before ? policy : NULL;
+}
+
+static const char *text_of(const Node *mapping, const char *key) {
+    const Node *node = node_get(mapping, key);
+    return node ? node->text : "";
+}
+
+const Messages *messages_load(void) {
+    Diags ignored = {0}; /* the file is our own, and the tests ask for every entry of it */
+    const Node *tree = node_of_embedded(embedded_messages, embedded_messages_size, &ignored);
+    Messages *messages = ARENA_NEW(Messages);
+    messages->code_patterns = node_texts(tree, "codes");
+    messages->instructions = node_get(tree, "instructions");
+    const Node *rows = node_get(tree, "messages");
+    VEC_EACH (const Entry, entry, &rows->entries) {
+        const Node *row = entry->value;
+        VEC_PUSH(&messages->messages,
+                 (Message){text_of(row, "id"), text_of(row, "code"), text_of(row, "cause"),
+                           *text_of(row, "symptom"), node_texts(row, "patterns"), node_texts(row, "details"),
+                           node_texts(row, "next")});
+    }
+    return messages;
 }

@@ -1,10 +1,11 @@
-/* libyaml's events to nodes. libyaml bounds neither depth nor aliases, so that is done here. */
-#include "policy/policy.h"
+/* Bytes to a tree: YAML by libyaml's events, and the packed form of the built-in files. libyaml bounds
+ * neither depth nor aliases, so that is done here. */
+#include "policy/internal.h"
 
 #include <string.h>
 #include <yaml.h>
 
-#include "base/base.h"
+enum { YAML_DEPTH_LIMIT = 32 };
 
 typedef struct {
     const Node *node;
@@ -34,8 +35,11 @@ static Node place_of(const Parser *parser, yaml_mark_t mark) {
 static yaml_mark_t mark_of_offset(const Parser *parser, size_t offset) {
     yaml_mark_t mark = {0};
     for (size_t i = 0; i < offset && i < parser->size; i++) {
-        mark.column = parser->text[i] == '\n' ? 0 : mark.column + 1;
-        mark.line += parser->text[i] == '\n';
+        mark.column++;
+        if (parser->text[i] == '\n') {
+            mark.line++;
+            mark.column = 0;
+        }
     }
     return mark;
 }
@@ -86,12 +90,10 @@ static bool advance(Parser *parser) {
     return true;
 }
 
-static const char *copy_of(const yaml_char_t *text) {
-    return text ? str_copy((const char *)text, strlen((const char *)text)) : NULL;
-}
-
 static bool reach_depth(Parser *parser, const Node *place, int depth) {
-    parser->deepest = depth > parser->deepest ? depth : parser->deepest;
+    if (depth > parser->deepest) {
+        parser->deepest = depth;
+    }
     if (depth > YAML_DEPTH_LIMIT) {
         node_error(parser->diags, place, "nested deeper than the limit of %d levels", YAML_DEPTH_LIMIT);
     }
@@ -204,9 +206,14 @@ static bool read_mapping(Parser *parser, Node *node, int depth) {
 }
 
 static const char *anchor_of(const yaml_event_t *event) {
-    return copy_of(event->type == YAML_SCALAR_EVENT           ? event->data.scalar.anchor
-                   : event->type == YAML_SEQUENCE_START_EVENT ? event->data.sequence_start.anchor
-                                                              : event->data.mapping_start.anchor);
+    switch (event->type) {
+    case YAML_SCALAR_EVENT:
+        return (const char *)event->data.scalar.anchor;
+    case YAML_SEQUENCE_START_EVENT:
+        return (const char *)event->data.sequence_start.anchor;
+    default:
+        return (const char *)event->data.mapping_start.anchor;
+    }
 }
 
 static bool read_content(Parser *parser, Node *node, int depth) {
@@ -227,7 +234,7 @@ static const Node *read_node(Parser *parser, int depth) {
     }
     Node *node = ARENA_NEW(Node);
     *node = place_of(parser, parser->event.start_mark);
-    const char *anchor_name = anchor_of(&parser->event);
+    const char *anchor_name = str_clone(anchor_of(&parser->event));
     size_t weight_before = parser->weight++;
     int deepest_before = parser->deepest;
     parser->deepest = depth;
@@ -261,7 +268,9 @@ static const Node *read_stream(Parser *parser) {
             node_error(parser->diags, document, "a second YAML document; a policy is one");
             return NULL;
         }
-        root = document->kind == NODE_NULL ? root : document;
+        if (document->kind != NODE_NULL) {
+            root = document;
+        }
     }
     return NULL;
 }
@@ -281,4 +290,44 @@ const Node *node_parse(const char *file, const char *text, size_t size, Diags *d
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     return root;
+}
+
+static const char built_in_name[] = "built-in";
+
+/* A node is its kind in a byte; its line and number of entries in two bytes each; then its text with a NUL,
+ * and the entries. No YAML text starts with the byte of a kind. */
+void node_pack(const Node *node, Buf *out) {
+    const char head[] = {(char)node->kind, (char)(node->line >> 8), (char)node->line,
+                         (char)(node->entries.len >> 8), (char)node->entries.len};
+    buf_add_bytes(out, head, sizeof head);
+    buf_add_bytes(out, node->text, strlen(node->text) + 1);
+    VEC_EACH (const Entry, entry, &node->entries) {
+        if (entry->key) {
+            node_pack(entry->key, out);
+        }
+        node_pack(entry->value, out);
+    }
+}
+
+static const Node *unpack(const unsigned char **at) {
+    const unsigned char *head = *at;
+    size_t count = (size_t)head[3] << 8 | head[4];
+    Node *node = ARENA_NEW(Node);
+    *node = (Node){(NodeKind)head[0],
+                   head[1] << 8 | head[2],
+                   1,
+                   built_in_name,
+                   (const char *)head + 5,
+                   {count ? arena_alloc(count * sizeof(Entry)) : NULL, count, count}};
+    *at += 5 + strlen(node->text) + 1;
+    VEC_EACH (Entry, entry, &node->entries) {
+        entry->key = node->kind == NODE_MAPPING ? unpack(at) : NULL;
+        entry->value = unpack(at);
+    }
+    return node;
+}
+
+const Node *node_of_embedded(const unsigned char *bytes, size_t size, Diags *diags) {
+    return bytes[0] == NODE_MAPPING ? unpack(&bytes)
+                                    : node_parse(built_in_name, (const char *)bytes, size, diags);
 }

@@ -22,7 +22,9 @@ const ToolkitEntry *policy_toolkit(const Policy *policy, Version version) {
 const ToolkitEntry *policy_toolkit_before(const Policy *policy, Version version) {
     const ToolkitEntry *found = NULL;
     VEC_EACH (const ToolkitEntry, entry, &policy->toolkits) {
-        found = version_compare(entry->version, version) < 0 ? entry : found;
+        if (version_compare(entry->version, version) < 0) {
+            found = entry;
+        }
     }
     return found;
 }

@@ -1,11 +1,15 @@
+/* YAML to typed facts: the policy, and the catalogues of GPUs, published builds and other programs' messages.
+ * It is pure: the caller brings the bytes of a project's file. */
 #ifndef NVCC_ARCH_POLICY_POLICY_H
 #define NVCC_ARCH_POLICY_POLICY_H
 
 #include "base/base.h"
 
+/* ---- Trees ---- */
+
 /* A YAML document as a tree that remembers where each value stood. Scalars are text. */
 
-enum { YAML_SIZE_LIMIT = 1 << 20, YAML_DEPTH_LIMIT = 32 };
+enum { YAML_SIZE_LIMIT = 1 << 20 };
 
 typedef enum { NODE_NULL, NODE_SCALAR, NODE_SEQUENCE, NODE_MAPPING } NodeKind;
 
@@ -32,14 +36,15 @@ const Node *node_parse(const char *file, const char *text, size_t size, Diags *d
 
 /* The value of a mapping's key, or null. */
 const Node *node_get(const Node *mapping, const char *key);
-/* The texts of the sequence under a key; none where the mapping lacks it. */
-StrVec node_texts(const Node *mapping, const char *key);
 /* "file:line:column" */
 const char *node_place(const Node *node);
 NEVER_NULL PRINTF_LIKE(3, 4) Diag *node_error(Diags *diags, const Node *node, const char *format, ...);
 
-/* Lays `over` on `base`: mappings merge, advisories merge by id, and anything else replaces. */
-const Node *node_overlay(const Node *base, const Node *over);
+void node_as_json(Json *json, const char *key, const Node *node);
+/* A tree as bytes. Parsing YAML would be two thirds of a run, so the build packs the built-in files. */
+void node_pack(const Node *node, Buf *out);
+
+/* ---- The policy ---- */
 
 /* The policy in force: the built-in one with a project's file laid over it. docs/reference/policy.md has the
  * schema. Architecture lists stay text here; arch/ reads them. */
@@ -200,6 +205,8 @@ typedef struct {
 /* `text` is the content of the project's `file`; with a null `file` the built-in policy stands alone.
  * Null, with `policy` errors, where it is not valid. */
 const Policy *policy_load(const char *file, const char *text, size_t size, Diags *diags);
+/* YAML that loads as the same policy. A comment marks each line that the project's file has a part in. */
+const char *policy_as_yaml(const Policy *policy);
 
 /* The look-ups give null where the policy has no such entry. */
 const ToolkitEntry *policy_toolkit(const Policy *policy, Version version);
@@ -223,7 +230,7 @@ const char *architecture_example(const Architecture *architecture);
 bool jetpack_takes(const Policy *policy, int gpu, Version cuda);
 bool toolkit_entry_has(const ToolkitEntry *entry, const Architecture *architecture, Suffix suffix);
 
-/* GPU names and PCI ids, from policy/gpus.yaml. */
+/* ---- GPU names and PCI ids, from policy/gpus.yaml ---- */
 
 typedef struct {
     const char *name;
@@ -277,45 +284,7 @@ StrVec gpu_name_words(const char *name);
 /* Words from `first` and before `end`, without spaces. */
 const char *gpu_name_run(const StrVec *words, size_t first, size_t end);
 
-/* Readers for the kinds of value in a policy. Each reports what is wrong, with its place, and goes on. */
-
-/* `out` points to the type named in each reader's comment. */
-typedef void FieldReader(Diags *diags, const Entry *entry, void *out);
-
-typedef struct {
-    const char *key; /* null ends a table */
-    FieldReader *read;
-    size_t offset;
-    bool required;
-} Field;
-
-/* Reads a mapping into a struct; a key that is not in the table is an error. */
-void read_record(Diags *diags, const Node *node, const Field *fields, void *record);
-
-/* Far above any real count; keeps the look-ups, which are linear, quick on any file. */
-enum { ENTRY_LIMIT = 1000 };
-
-bool expect_kind(Diags *diags, const Node *node, NodeKind kind);
-/* The node, where it is of that kind and has at most ENTRY_LIMIT entries; after an error, an empty one. */
-Node rows_of(Diags *diags, const Node *node, NodeKind kind);
-/* The index of a scalar in `words`; after an error, 0. */
-int read_choice(Diags *diags, const Node *node, const char *const *words);
-/* The words of a string, or of a sequence of strings, as scalars. */
-Node words_of(Diags *diags, const Node *node);
-/* An architecture number; after an error, 0. */
-int number_of(Diags *diags, const Node *node);
-
-FieldReader read_text;           /* const char * */
-FieldReader read_bool;           /* bool */
-FieldReader read_number;         /* int */
-FieldReader read_version;        /* Version */
-FieldReader read_range;          /* Range */
-FieldReader read_version_ranges; /* RangeVec */
-FieldReader read_number_ranges;  /* RangeVec */
-FieldReader read_suffixes;       /* unsigned */
-FieldReader read_list;           /* SourceVec */
-
-/* Published builds, from policy/packages.yaml and the key `packages` of a project's policy. */
+/* ---- Published builds, from policy/packages.yaml and the key `packages` of a project's policy ---- */
 
 /* The first two are Linux. */
 typedef enum { HOST_X86_64, HOST_ARM, HOST_WINDOWS, HOST_COUNT } Host;
@@ -366,10 +335,7 @@ bool is_image(const Package *package);
 const char *packages_brand(const Packages *packages, const char *gpu_model);
 bool packages_arm_only(const Packages *packages, const char *gpu_model);
 
-/* Reports what is wrong in a project's `packages`, and keeps nothing. */
-FieldReader check_packages;
-
-/* Error messages of other programs, from policy/messages.yaml, which describes these fields. */
+/* ---- Error messages of other programs, from policy/messages.yaml, which describes these fields ---- */
 
 typedef struct {
     const char *id;
@@ -389,18 +355,5 @@ typedef struct {
 
 /* Reads the catalogue, so ask once. */
 NEVER_NULL const Messages *messages_load(void);
-
-/* A tree as bytes. Parsing YAML would be two thirds of a run, so the build packs the built-in files. */
-
-void node_pack(const Node *node, Buf *out);
-
-/* One of the arrays of embedded.h. A cross build cannot run the packer, and embeds the YAML as it is. */
-const Node *node_of_embedded(const unsigned char *bytes, size_t size, Diags *diags);
-
-/* A tree written out again. */
-
-/* YAML that loads as the same policy. A comment marks each line that the project's file has a part in. */
-const char *policy_as_yaml(const Policy *policy);
-void node_as_json(Json *json, const char *key, const Node *node);
 
 #endif

@@ -94,6 +94,22 @@ static void formatted_text_is_whole_at_every_length(void) {
     CHECK(wrong == 0);
 }
 
+static void a_zero_byte_where_it_is_looked_for_is_not_text(void) {
+    Buf content = {0};
+    CHECK(!not_text_reason("f", &content, 4));
+    buf_add(&content, "abc");
+    CHECK(!not_text_reason("f", &content, SIZE_MAX));
+    buf_add_char(&content, '\0');
+    CHECK(!not_text_reason("f", &content, 3));
+    CHECK_TEXT(not_text_reason("f", &content, 4), "f is UTF-16, or not text");
+    CHECK_TEXT(not_text_reason("f", &content, SIZE_MAX), "f is UTF-16, or not text");
+}
+
+static void blanks_are_filled_once_and_stay_without_a_value(void) {
+    const Blank blanks[] = {{"{a}", "{b}"}, {"{b}", ""}, {"{c}", NULL}};
+    CHECK_TEXT(fill_blanks("{a}-{b}{c}{", blanks, COUNT_OF(blanks)), "{b}-{c}{");
+}
+
 int main(void) {
     formatted_text_is_whole_at_every_length();
     vectors_keep_their_elements_as_they_outgrow_a_chunk();
@@ -103,5 +119,7 @@ int main(void) {
     a_near_word_is_one_with_few_edits_for_its_length();
     json_is_valid_whatever_the_text();
     long_text_is_cut_between_characters();
+    a_zero_byte_where_it_is_looked_for_is_not_text();
+    blanks_are_filled_once_and_stay_without_a_value();
     return check_status();
 }
