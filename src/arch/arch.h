@@ -1,3 +1,5 @@
+/* The core: targets, toolkits, which GPUs some code serves, architecture lists and their resolver, formats,
+ * and how nvcc reads its arguments. It is pure: what it needs of the system is passed in. */
 #ifndef NVCC_ARCH_ARCH_ARCH_H
 #define NVCC_ARCH_ARCH_ARCH_H
 
@@ -20,7 +22,6 @@ typedef VEC(Target) TargetVec;
 typedef enum { CODE_SASS, CODE_LTO, CODE_PTX } CodeKind;
 
 typedef struct Item Item;
-typedef struct Rules Rules;
 
 typedef struct {
     CodeKind kind;
@@ -51,6 +52,7 @@ const char *code_name(CodeKind kind, Target target); /* sm_90a */
 Code code_make(const Policy *policy, CodeKind kind, Target target, Item *item);
 /* Whether it is built from a virtual target other than its own. */
 bool code_is_pair(const Code *code);
+bool code_is_plain(const Code *code);
 /* Compares what is built, not who asked for it. */
 int code_compare(const Code *a, const Code *b);
 /* The target of the image that nvcc makes: plain code built from an f target comes out as f. */
@@ -59,17 +61,139 @@ Target code_image_target(const Code *code);
 bool codes_have(const CodeVec *codes, const Code *code);
 /* Puts codes in the one order of a result and removes repeats. */
 void codes_normalise(CodeVec *codes);
-/* The same, with an order that refines code_compare() and so says which of the repeats stays. */
-void codes_normalise_by(CodeVec *codes, int (*compare)(const void *, const void *));
 
 bool codes_have_kind(const CodeVec *codes, CodeKind kind);
+bool codes_have_plain_ptx(const CodeVec *codes);
+CodeVec codes_of_kind(const CodeVec *codes, CodeKind kind);
+/* The same codes with LTO in place of SASS. */
+CodeVec codes_for_lto(const CodeVec *codes);
 void codes_append(CodeVec *codes, const CodeVec *more);
 /* "sm_80 and compute_80" */
 const char *codes_prose(const CodeVec *codes);
-/* The items of a list that gives exactly these normalised codes: "80-real", "120", "8.6(8.0)". */
-StrVec codes_as_items(const CodeVec *codes);
 
-/* One item of an architecture list, and its syntax. What a name means is decided in arch/names. */
+/* With no suffix, it tests the number alone. */
+typedef struct {
+    int low;
+    int high;
+    Suffix suffix;
+} FilterRule;
+
+/* A list used as a test of targets: `allow`, an advisory's `arch`, and --only. An empty one holds all. */
+typedef VEC(FilterRule) Filter;
+
+bool filter_holds(const Filter *filter, Target target);
+
+/* One toolkit: the targets that it has, and which of them go together. */
+
+typedef enum {
+    TOOLKIT_LISTED,  /* the policy has it */
+    TOOLKIT_ASKED,   /* the policy lacks it, and its nvcc named its targets */
+    TOOLKIT_ASSUMED, /* it is newer than the policy, and taken to be like the entry before it */
+} ToolkitBasis;
+
+typedef struct {
+    const Policy *policy;
+    ToolkitBasis basis;
+    ToolkitEntry entry; /* unless listed, only what can be told from its neighbours */
+    Version release;    /* with its third part, where that is known */
+    const char *name;   /* "CUDA 12.9" */
+    TargetVec targets;  /* in order; never empty */
+} Toolkit;
+
+typedef VEC(Toolkit) ToolkitVec;
+
+ToolkitVec toolkits_of_one(const Toolkit *toolkit);
+
+Toolkit toolkit_listed(const Policy *policy, const ToolkitEntry *entry);
+/* A toolkit that the policy lacks. With no `targets`, it is assumed. */
+Toolkit toolkit_unlisted(const Policy *policy, Version version, TargetVec targets);
+/* Whether it has no entry, and is newer than all the built-in ones. */
+bool version_is_beyond_policy(const Policy *policy, Version version);
+
+bool toolkit_has(const Toolkit *toolkit, Target target);
+bool toolkit_deprecates(const Toolkit *toolkit, int number);
+/* The number under which this toolkit knows a renumbered chip; any other number is returned as it is. */
+int toolkit_number_for(const Toolkit *toolkit, int number);
+/* Whether ranges and families take in this target: it is plain, and neither Tegra nor unlisted. */
+bool target_is_mainstream(const Policy *policy, Target target);
+
+/* What nvcc builds for -arch=all, or for -arch=all-major. */
+void toolkit_add_all(const Toolkit *toolkit, bool major_only, Item *item, CodeVec *codes);
+
+/* The first and last entries that have a target; null where none ever had it. */
+typedef struct {
+    const ToolkitEntry *first;
+    const ToolkitEntry *last;
+} Lifetime;
+
+Lifetime target_lifetime(const Policy *policy, Target target);
+/* The first toolkit for a target, which may be older than any entry. */
+Version target_first_toolkit(const Policy *policy, Target target);
+/* The same for a GPU, which that toolkit may have known under another number. */
+Version gpu_first_toolkit(const Policy *policy, int gpu);
+/* "CUDA 9.0 to 12.9", "CUDA 12.8 or newer" */
+const char *lifetime_prose(const Policy *policy, Lifetime lifetime);
+
+/* Which GPUs does this code serve, and with which instructions? Every choice of targets and every fix asks
+ * here. A GPU is its compute capability as a number: 89 for 8.9. Only what NVIDIA promises counts, and
+ * drivers do not. */
+
+bool sass_runs_on(const Policy *policy, Target sass, int gpu);
+bool ptx_runs_on(const Policy *policy, Target ptx, int gpu);
+/* LTO code counts as the SASS that will be made from it. */
+bool code_serves(const Policy *policy, const Code *code, int gpu);
+bool codes_serve(const Policy *policy, const CodeVec *codes, int gpu);
+
+/* Stands for all GPUs that are newer than any number. */
+enum { FUTURE_GPU = 1000 };
+
+/* A chip that was renumbered counts once, under its new number. */
+bool architecture_is_product(const Architecture *architecture);
+/* Those of the policy that are products, any that the codes name beyond them, and FUTURE_GPU; in order. */
+IntVec gpus_in_question(const Policy *policy, const CodeVec *codes);
+/* Those that `before` serves and `after` does not. */
+IntVec gpus_lost(const Policy *policy, const CodeVec *before, const CodeVec *after);
+/* "V100 (7.0), T4 (7.5) and future GPUs" */
+const char *gpus_prose(const Policy *policy, const IntVec *gpus);
+
+/* The newest candidate of that kind that serves the GPU; within one number a, then f, then plain. Null where
+ * none does. */
+const Code *best_code_for(const Policy *policy, const CodeVec *candidates, CodeKind kind, int gpu);
+/* Plain code of the toolkit, within `allow`, that serves the GPU: SASS before PTX, and its own before the
+ * newest of the mainstream. Its target is none where there is none. */
+Code best_plain_code_for(const Toolkit *toolkit, const Filter *allow, int gpu);
+/* The a or f target of the toolkit that serves the GPU, for sources that were written for `written`; or none.
+ */
+Target specific_target_for(const Toolkit *toolkit, Target written, int gpu);
+
+bool target_has_features(const Toolkit *toolkit, Target target, const FeatureVec *features);
+
+/* Without the code that no GPU needs. `codes` must be normalised, and so is the result. */
+CodeVec codes_minimal(const Policy *policy, const CodeVec *codes);
+
+/* Finds GPUs in the catalogue by their names as people type them. */
+
+typedef struct {
+    GpuModelRefs models; /* all that fit equally well */
+    IntVec numbers;      /* none: unknown; several: ambiguous */
+} GpuMatch;
+
+/* Takes the words of a name in any order, a board maker's name, a cloud's instance type, and what Slurm,
+ * lspci and `nvidia-smi -L` print. */
+GpuMatch gpu_match(Catalogue *catalogue, const char *typed);
+/* Only where every word belongs to the name, in its place. */
+GpuMatch gpu_match_exactly(Catalogue *catalogue, const char *typed);
+/* The name of the one model that fits; where several do, the name as it was typed. */
+const char *gpu_match_name(const GpuMatch *match, const char *typed);
+/* "Quadro RTX 6000 (7.5) or RTX 6000 Ada Generation (8.9)" */
+const char *gpu_match_candidates(const GpuMatch *match);
+/* These two give null unless there is one architecture that fits. */
+const GpuModel *gpu_match_plainest(const GpuMatch *match);
+const GpuModel *gpu_nearest(Catalogue *catalogue, const char *typed);
+/* Its name as a list takes it: "rtx4090". */
+const char *gpu_as_word(const GpuModel *model);
+
+/* Architecture lists, and their items. */
 
 enum { LIST_SIZE_LIMIT = 64 * 1024 };
 
@@ -118,98 +242,28 @@ struct Item {
 
 typedef VEC(Item *) ItemVec;
 
-extern const char *const keyword_words[];
-
 /* Splits a list into items, by its syntax alone. Reports a list that is too long or has no items. */
 bool items_parse(const SourceVec *list, ItemVec *items, Diags *diags);
-/* Whether there is only white space between them. */
-bool items_are_neighbours(const Item *first, const Item *second);
 Item item_parse(const char *text);
 
 /* Whether its targets follow from a range, name or keyword, and were not asked for by number. */
 bool item_is_implicit(const Item *item);
-bool item_range_holds(const Item *item, int number);
 
 /* Adds an error that points at the item, and marks the item as changed. */
 NEVER_NULL Diag *refuse_item(Item *item, DiagKind kind, const char *message, Diags *diags);
 
+/* Reports a target that no toolkit ever had. */
+void report_unknown_target(const Policy *policy, Item *item, CodeKind kind, Target target, Diags *diags);
+
+/* Gives an architecture flag of nvcc the codes that it would build, or the kind ITEM_LEFT_TO_NVCC. Reports,
+ * as `syntax`, only what nvcc is known to refuse; a doubtful spelling is left for nvcc to judge. Returns
+ * whether the flag names a plain target, and not only a and f ones. */
+bool flag_read(Item *flag, const FlagValues *values, const Toolkit *toolkit, Diags *diags);
+
 /* A list of one piece of text. `label` is as in Source. */
 SourceVec list_of(const char *label, const char *text);
-
-/* A list used as a test of targets: `allow`, an advisory's `arch`, and --only. */
-
-/* With no suffix, it tests the number alone. */
-typedef struct {
-    int low;
-    int high;
-    Suffix suffix;
-} FilterRule;
-
-/* An empty filter holds everything. */
-typedef VEC(FilterRule) Filter;
-
-/* The policy is read before the fleet, so its filters cannot name that. */
-typedef enum { FILTER_OF_POLICY, FILTER_OF_OPTION } FilterOrigin;
-
-Filter filter_parse(const Rules *rules, const SourceVec *list, FilterOrigin origin, Diags *diags);
-bool filter_holds(const Filter *filter, Target target);
 /* The list's text, for a message. */
 const char *list_brief(const SourceVec *list);
-
-/* One toolkit: the targets that it has, and which of them go together. */
-
-typedef enum {
-    TOOLKIT_LISTED,  /* the policy has it */
-    TOOLKIT_ASKED,   /* the policy lacks it, and its nvcc named its targets */
-    TOOLKIT_ASSUMED, /* it is newer than the policy, and taken to be like the entry before it */
-} ToolkitBasis;
-
-typedef struct {
-    const Policy *policy;
-    ToolkitBasis basis;
-    ToolkitEntry entry; /* unless listed, only what can be told from its neighbours */
-    Version release;    /* with its third part, where that is known */
-    const char *name;   /* "CUDA 12.9" */
-    TargetVec targets;  /* in order; never empty */
-} Toolkit;
-
-typedef VEC(Toolkit) ToolkitVec;
-
-ToolkitVec toolkits_of_one(const Toolkit *toolkit);
-
-Toolkit toolkit_listed(const Policy *policy, const ToolkitEntry *entry);
-/* A toolkit that the policy lacks. With no `targets`, it is assumed. */
-Toolkit toolkit_unlisted(const Policy *policy, Version version, TargetVec targets);
-/* Whether it has no entry, and is newer than all the built-in ones. */
-bool version_is_beyond_policy(const Policy *policy, Version version);
-
-bool toolkit_has(const Toolkit *toolkit, Target target);
-bool toolkit_deprecates(const Toolkit *toolkit, int number);
-/* The number under which this toolkit knows a renumbered chip; any other number is returned as it is. */
-int toolkit_number_for(const Toolkit *toolkit, int number);
-/* Whether ranges and families take in this target: it is plain, and neither Tegra nor unlisted. */
-bool target_is_mainstream(const Policy *policy, Target target);
-
-/* What nvcc builds for -arch=all, or for -arch=all-major. */
-void toolkit_add_all(const Toolkit *toolkit, bool major_only, Item *item, CodeVec *codes);
-/* Whether nvcc builds this code from its `from`. */
-bool pair_is_valid(const Toolkit *toolkit, const Code *code);
-/* Of a pair that is not valid: nvcc itself takes it, and so a command that makes no SASS from it succeeds. */
-bool pair_fails_only_in_ptxas(const Toolkit *toolkit, const Code *code);
-
-/* The first and last entries that have a target; null where none ever had it. */
-typedef struct {
-    const ToolkitEntry *first;
-    const ToolkitEntry *last;
-} Lifetime;
-
-Lifetime target_lifetime(const Policy *policy, Target target);
-/* The first toolkit for a target, which may be older than any entry. */
-Version target_first_toolkit(const Policy *policy, Target target);
-/* The same for a GPU, which that toolkit may have known under another number. */
-Version gpu_first_toolkit(const Policy *policy, int gpu);
-/* "CUDA 9.0 to 12.9", "CUDA 12.8 or newer" */
-const char *lifetime_prose(const Policy *policy, Lifetime lifetime);
 
 /* A policy with the lists in it read: what it allows and what it advises against. */
 
@@ -218,114 +272,24 @@ typedef struct {
     Filter archs;
 } AdvisoryRule;
 
-struct Rules {
+typedef struct {
     const Policy *policy;
     Catalogue *catalogue;
     Filter allow;
     VEC(AdvisoryRule) advisories;
     IntVec fleet; /* the GPUs that the name "fleet" stands for */
-};
+} Rules;
 
 /* Null, with errors, where a filter is bad or profiles loop. Other lists are judged when they are used. */
 Rules *rules_read(const Policy *policy, Diags *diags);
 
-/* Tests the platform and toolkit. A toolkit that is null fits only an advisory that names none. */
+/* Tests the platform and toolkit. A toolkit that is null meets only an advisory that names none. */
 bool advisory_concerns(const Advisory *advisory, Platform platform, const Toolkit *toolkit);
 NEVER_NULL Diag *advisory_report(const Advisory *advisory, Diags *diags);
 
-/* Judges the lists of a policy that a run reads only when it uses them. */
-
-/* Reports each list that is wrong on every toolkit that it is meant for. */
+/* Of the lists that a run reads only when it uses them, reports each that is wrong on every toolkit that it
+ * is meant for. */
 void audit_lists(const Rules *rules, Diags *diags);
-
-/* Which GPUs does this code serve, and with which instructions? Every choice of targets and every fix asks
- * here. A GPU is its compute capability as a number. Only what NVIDIA promises counts, and drivers do not. */
-
-/* LTO code counts as the SASS that will be made from it. */
-bool code_serves(const Policy *policy, const Code *code, int gpu);
-bool codes_serve(const Policy *policy, const CodeVec *codes, int gpu);
-bool code_is_plain(const Code *code);
-bool codes_have_plain_ptx(const CodeVec *codes);
-CodeVec codes_of_kind(const CodeVec *codes, CodeKind kind);
-
-/* Stands for all GPUs that are newer than any number. */
-enum { FUTURE_GPU = 1000 };
-
-/* A chip that was renumbered counts once, under its new number. */
-bool architecture_is_product(const Architecture *architecture);
-/* Those of the policy that are products, any that the codes name beyond them, and FUTURE_GPU; in order. */
-IntVec gpus_in_question(const Policy *policy, const CodeVec *codes);
-/* Those that `before` serves and `after` does not. */
-IntVec gpus_lost(const Policy *policy, const CodeVec *before, const CodeVec *after);
-/* "V100 (7.0), T4 (7.5) and future GPUs" */
-const char *gpus_prose(const Policy *policy, const IntVec *gpus);
-
-/* The newest candidate of that kind that serves the GPU; within one number a, then f, then plain. Null where
- * none does. */
-const Code *best_code_for(const Policy *policy, const CodeVec *candidates, CodeKind kind, int gpu);
-/* Plain code of the toolkit, within `allow`, that serves the GPU: its own, or else the newest of the
- * mainstream. Its target is none where there is none. */
-Code plain_code_for(const Toolkit *toolkit, const Filter *allow, CodeKind kind, int gpu, Item *item);
-/* The same, SASS before PTX. */
-Code best_plain_code_for(const Toolkit *toolkit, const Filter *allow, int gpu);
-/* The a or f target of the toolkit that serves the GPU, for sources that were written for `written`; or none.
- */
-Target specific_target_for(const Toolkit *toolkit, Target written, int gpu);
-
-bool target_has_features(const Toolkit *toolkit, Target target, const FeatureVec *features);
-
-/* Without the code that no GPU needs. `codes` must be normalised, and so is the result. */
-CodeVec codes_minimal(const Policy *policy, const CodeVec *codes);
-
-/* nvcc's own architecture flags, read as the codes that it would build: for its command line, and for lists.
- */
-
-/* Gives `flag` its codes, or the kind ITEM_LEFT_TO_NVCC. Reports, as `syntax`, only what nvcc is known to
- * refuse; a doubtful spelling is left for nvcc to judge. Returns whether the flag names a plain target, and
- * not only a and f ones. */
-bool flag_read(Item *flag, const FlagValues *values, const Toolkit *toolkit, Diags *diags);
-
-/* Finds GPUs in the catalogue by their names as people type them. */
-
-typedef struct {
-    GpuModelRefs models; /* all that fit equally well */
-    IntVec numbers;      /* none: unknown; several: ambiguous */
-} GpuMatch;
-
-/* Takes the words of a name in any order, a board maker's name, a cloud's instance type, and what Slurm,
- * lspci and `nvidia-smi -L` print. */
-GpuMatch gpu_match(Catalogue *catalogue, const char *typed);
-/* Only where every word belongs to the name, in its place. */
-GpuMatch gpu_match_exactly(Catalogue *catalogue, const char *typed);
-/* The name of the one model that fits; where several do, the name as it was typed. */
-const char *gpu_match_name(const GpuMatch *match, const char *typed);
-/* "Quadro RTX 6000 (7.5) or RTX 6000 Ada Generation (8.9)" */
-const char *gpu_match_candidates(const GpuMatch *match);
-/* These two give null unless there is one architecture that fits. */
-const GpuModel *gpu_match_plainest(const GpuMatch *match);
-const GpuModel *gpu_nearest(Catalogue *catalogue, const char *typed);
-/* Its name as a list takes it: "rtx4090". */
-const char *gpu_as_word(const GpuModel *model);
-
-/* What the words of a list mean, and what was probably meant by those that mean nothing. */
-
-typedef struct {
-    IntVec numbers; /* none after an error */
-    bool is_family;
-} Meaning;
-
-/* The items of a list without repeats. Neighbouring words that are a GPU's name are one item. */
-bool list_items(const Policy *policy, Catalogue *catalogue, const SourceVec *list, ItemVec *items,
-                Diags *diags);
-
-bool item_is_fleet(const Policy *policy, const Item *item);
-
-/* Looks up an item that is neither keyword, target, range nor profile. Reports it if it is no family or GPU.
- */
-Meaning name_meaning(const Rules *rules, Item *item, Diags *diags);
-
-/* Reports a target that no toolkit ever had. */
-void report_unknown_target(const Policy *policy, Item *item, CodeKind kind, Target target, Diags *diags);
 
 /* The one resolver: a list, or the architecture flags of a command line, to the code that will be built. */
 
@@ -404,14 +368,66 @@ CodeVec codes_or_default(const Toolkit *toolkit, const Resolution *resolution);
 
 void warn_of_deprecated(const Toolkit *toolkit, const CodeVec *codes, Diags *diags);
 
-/* Which GPU runs which code, the driver aside. */
+/* Formats: resolved codes as text. `codes` are normalised; none means OFF. */
 
-/* `gpu` is a compute capability as a number: 89 for 8.9. */
-bool sass_runs_on(const Policy *policy, Target sass, int gpu);
-bool ptx_runs_on(const Policy *policy, Target ptx, int gpu);
+typedef enum {
+    FORMAT_NVCC,
+    FORMAT_CMAKE,
+    FORMAT_TORCH,
+    FORMAT_MSBUILD,
+    FORMAT_HEADER,
+    FORMAT_NUMBERS,
+    FORMAT_CLANG,
+    FORMAT_COUNT,
+} Format;
 
-/* The options of nvcc that matter here, and all that take a value. */
+/* The word for one of `codes`; null where the word of another says it too. */
+typedef const char *CodeSpeller(const CodeVec *codes, const Code *code);
 
+/* How a proposed list spells its targets. The first is as codes_as_items() does. */
+typedef enum { ITEMS_PLAIN, ITEMS_AS_TYPED, ITEMS_IN_FORMAT } ItemSpelling;
+
+typedef struct {
+    const char *name;
+    const char *separator;
+    CodeSpeller *spell;
+    const char *opening; /* a word before those of the codes, or null */
+    const char *off;     /* the word for no codes, or null */
+    ItemSpelling proposals;
+    bool follows_gencode;   /* each word is the value of the platform's -gencode flag */
+    bool is_flags;          /* its words are a compiler's arguments */
+    bool is_header;         /* it has no `spell`: its one word is C, written from a verdict */
+    bool is_for_extensions; /* a package's builder of extensions reads it, and may not know every target */
+
+    /* What it cannot express, from which its nearest codes follow. */
+    bool has_lto;
+    bool lacks_pairs;
+    bool lacks_lone_ptx;
+    const char *lacks_off; /* why, or null */
+} FormatRow;
+
+extern const FormatRow format_table[FORMAT_COUNT];
+
+/* In the order of Format, and null-terminated. */
+const char *const *format_choices(void);
+#define format_words format_choices()
+
+/* False, after errors, where the format cannot express the codes. */
+bool check_format(Format format, bool lto, const CodeVec *codes, Diags *diags);
+/* The nearest codes that the format can express: they serve the same GPUs, or more. */
+CodeVec codes_for_format(const Policy *policy, Format format, const CodeVec *codes);
+
+/* The items of a list that gives exactly these normalised codes: "80-real", "120", "8.6(8.0)". */
+StrVec codes_as_items(const CodeVec *codes);
+/* One code a flag: that costs no extra compile, and needs no quoting in any shell. */
+StrVec emit_nvcc(const PlatformSyntax *syntax, const CodeVec *codes);
+/* For any format but the header. */
+StrVec emit_words(Format format, const PlatformSyntax *syntax, const CodeVec *codes);
+bool format_is_flags(Format format);
+
+/* nvcc's arguments. */
+
+/* The options that matter here, and all that take a value. */
 typedef enum {
     NVCC_SWITCH, /* any other option without a value */
     NVCC_INPUT,  /* no option; the word is its value */
@@ -463,45 +479,15 @@ typedef struct {
 /* NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS: spaces and tabs separate; double quotes group, and stay. */
 StrVec words_of_variable(const char *text);
 
-/* An options file: double quotes group, and go. Returns what keeps it from being read, or null. */
-const char *words_of_options_file(const char *bytes, const FileSyntax *syntax, size_t most, StrVec *words);
-/* The same, adding a byte to `bare` for each word: has_bare_bracket() of its spelling in the file. */
-const char *words_and_brackets_of_file(const char *bytes, const FileSyntax *syntax, size_t most,
-                                       StrVec *words, Buf *bare);
+/* An options file: double quotes group, and go. Adds a byte to `bare` for each word: has_bare_bracket() of
+ * its spelling in the file. Returns what keeps the file from being read, or null. */
+const char *words_of_options_file(const char *bytes, const FileSyntax *syntax, size_t most, StrVec *words,
+                                  Buf *bare);
 
 /* Whether its first "[" is neither quoted nor escaped. Old releases take such brackets for quotes. */
 bool has_bare_bracket(const char *spelling);
 
 /* The line of an options file from which nvcc reads `word`; null where there is none. */
 const char *options_file_line(const char *word, const FileSyntax *syntax);
-
-/* Resolved codes as text. `codes` are normalised; none means OFF. */
-
-typedef enum {
-    FORMAT_NVCC,
-    FORMAT_CMAKE,
-    FORMAT_TORCH,
-    FORMAT_MSBUILD,
-    FORMAT_HEADER,
-    FORMAT_NUMBERS,
-    FORMAT_CLANG
-} Format;
-
-extern const char *const format_words[];
-
-/* False, after errors, where the format cannot express the codes. */
-bool check_format(Format format, bool lto, const CodeVec *codes, Diags *diags);
-/* The nearest codes that the format can express: they serve the same GPUs, or more. */
-CodeVec codes_for_format(const Policy *policy, Format format, const CodeVec *codes);
-
-/* One code a flag: that costs no extra compile, and needs no quoting in any shell. */
-StrVec emit_nvcc(const PlatformSyntax *syntax, const CodeVec *codes);
-/* For any format but the header. */
-StrVec emit_words(Format format, const PlatformSyntax *syntax, const CodeVec *codes);
-/* Whether the words are a compiler's arguments, and so go between spaces. */
-bool format_is_flags(Format format);
-
-/* The same codes with LTO in place of SASS. */
-CodeVec codes_for_lto(const CodeVec *codes);
 
 #endif

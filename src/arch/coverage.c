@@ -1,4 +1,33 @@
-#include "arch/arch.h"
+/* Which GPUs some code serves, and with which instructions. The rules are here and nowhere else. */
+#include "arch/internal.h"
+
+static bool same_chip(const Architecture *a, const Architecture *b) {
+    return a->number == b->number || (b->number && (a->was == b->number || a->becomes == b->number));
+}
+
+/* The rule for code with a suffix, which is the same for SASS and PTX. */
+static bool specific_runs_on(Suffix suffix, const Architecture *code, const Architecture *gpu) {
+    return same_chip(code, gpu) ||
+           (suffix == SUFFIX_F && code->f_family == gpu->f_family && gpu->number >= code->number);
+}
+
+bool sass_runs_on(const Policy *policy, Target sass, int gpu) {
+    Architecture code = policy_architecture_or_blank(policy, sass.number);
+    Architecture device = policy_architecture_or_blank(policy, gpu);
+    if (sass.suffix != SUFFIX_NONE) {
+        return specific_runs_on(sass.suffix, &code, &device);
+    }
+    if (code.tegra || device.tegra) {
+        return same_chip(&code, &device);
+    }
+    return gpu / 10 == sass.number / 10 && gpu >= sass.number;
+}
+
+bool ptx_runs_on(const Policy *policy, Target ptx, int gpu) {
+    Architecture code = policy_architecture_or_blank(policy, ptx.number);
+    Architecture device = policy_architecture_or_blank(policy, gpu);
+    return specific_runs_on(ptx.suffix, &code, &device) || (ptx.suffix == SUFFIX_NONE && gpu >= ptx.number);
+}
 
 bool code_serves(const Policy *policy, const Code *code, int gpu) {
     return code->kind == CODE_PTX ? ptx_runs_on(policy, code->target, gpu)
@@ -12,29 +41,6 @@ bool codes_serve(const Policy *policy, const CodeVec *codes, int gpu) {
         }
     }
     return false;
-}
-
-bool code_is_plain(const Code *code) {
-    return code_image_target(code).suffix == SUFFIX_NONE;
-}
-
-bool codes_have_plain_ptx(const CodeVec *codes) {
-    VEC_EACH (const Code, code, codes) {
-        if (code->kind == CODE_PTX && code_is_plain(code)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-CodeVec codes_of_kind(const CodeVec *codes, CodeKind kind) {
-    CodeVec chosen = {0};
-    VEC_EACH (const Code, code, codes) {
-        if (code->kind == kind) {
-            VEC_PUSH(&chosen, *code);
-        }
-    }
-    return chosen;
 }
 
 bool architecture_is_product(const Architecture *architecture) {
@@ -74,9 +80,11 @@ const char *gpus_prose(const Policy *policy, const IntVec *gpus) {
     VEC_EACH (const int, gpu, gpus) {
         const char *example = architecture_example(policy_architecture(policy, *gpu));
         const char *capability = target_dotted(target_plain(*gpu));
-        VEC_PUSH(&names, *gpu == FUTURE_GPU ? "future GPUs"
-                         : example          ? str_format("%s (%s)", example, capability)
-                                            : capability);
+        if (*gpu == FUTURE_GPU) {
+            VEC_PUSH(&names, "future GPUs");
+        } else {
+            VEC_PUSH(&names, example ? str_format("%s (%s)", example, capability) : capability);
+        }
     }
     return str_join_prose(&names, "and");
 }
@@ -127,7 +135,9 @@ Target specific_target_for(const Toolkit *toolkit, Target written, int gpu) {
     }
     Target best = {0};
     VEC_EACH (const Target, target, &toolkit->targets) {
-        best = target->suffix != SUFFIX_NONE && sass_runs_on(policy, *target, gpu) ? *target : best;
+        if (target->suffix != SUFFIX_NONE && sass_runs_on(policy, *target, gpu)) {
+            best = *target;
+        }
     }
     return best;
 }
@@ -149,4 +159,111 @@ bool target_has_features(const Toolkit *toolkit, Target target, const FeatureVec
         has_all = has_all && has_feature(toolkit, target, *feature);
     }
     return has_all;
+}
+
+/* Leaving out the code that no GPU needs. */
+
+typedef struct {
+    const Policy *policy;
+    IntVec gpus; /* those that count */
+    CodeVec codes;
+} Minimiser;
+
+static bool names_chip(const CodeVec *codes, const Architecture *gpu) {
+    VEC_EACH (const Code, code, codes) {
+        if (code->target.number == gpu->number || code->target.number == gpu->was) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A Tegra GPU counts only where the list has its target. */
+static IntVec gpus_that_count(const Policy *policy, const CodeVec *codes) {
+    IntVec counted = {0};
+    IntVec gpus = gpus_in_question(policy, codes);
+    VEC_EACH (const int, gpu, &gpus) {
+        Architecture architecture = policy_architecture_or_blank(policy, *gpu);
+        if (!architecture.tegra || names_chip(codes, &architecture)) {
+            VEC_PUSH(&counted, *gpu);
+        }
+    }
+    return counted;
+}
+
+static bool is_covered(const Minimiser *minimiser, const Code *code, const CodeVec *others) {
+    VEC_EACH (const int, gpu, &minimiser->gpus) {
+        if (code_serves(minimiser->policy, code, *gpu) && !codes_serve(minimiser->policy, others, *gpu)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The other codes that may do the job of the one at `index`. */
+static CodeVec stand_ins(const CodeVec *codes, size_t index) {
+    const Code *code = &codes->at[index];
+    CodeVec others = {0};
+    VEC_EACH (const Code, other, codes) {
+        bool is_as_good =
+            other->kind != CODE_PTX && (code_is_plain(code) || code_image_target(other).suffix == SUFFIX_F);
+        if (other != code && (code->kind == CODE_PTX || is_as_good)) {
+            VEC_PUSH(&others, *other);
+        }
+    }
+    return others;
+}
+
+/* Returns whether it went. */
+static bool remove_if_needless(Minimiser *minimiser, size_t index) {
+    CodeVec *codes = &minimiser->codes;
+    CodeVec others = stand_ins(codes, index);
+    if (codes->at[index].target.suffix == SUFFIX_A || !is_covered(minimiser, &codes->at[index], &others)) {
+        return false;
+    }
+    codes->len--;
+    for (size_t i = index; i < codes->len; i++) {
+        codes->at[i] = codes->at[i + 1];
+    }
+    return true;
+}
+
+/* For future GPUs. Where its own SASS went, it follows to the number that took its place. */
+static Code ptx_to_keep(Minimiser *minimiser, const CodeVec *original) {
+    const Policy *policy = minimiser->policy;
+    Code *newest = NULL;
+    VEC_EACH (Code, code, &minimiser->codes) {
+        if (code->kind == CODE_PTX && code_is_plain(code)) {
+            newest = code;
+        }
+    }
+    if (!newest) {
+        return (Code){0};
+    }
+    const Code *had = best_code_for(policy, original, CODE_SASS, newest->target.number);
+    const Code *has = best_code_for(policy, &minimiser->codes, CODE_SASS, newest->target.number);
+    if (had && has && had->target.number == newest->target.number) {
+        *newest = code_make(policy, CODE_PTX, target_plain(has->target.number), newest->item);
+    }
+    return *newest;
+}
+
+CodeVec codes_minimal(const Policy *policy, const CodeVec *codes) {
+    Minimiser minimiser = {policy, gpus_that_count(policy, codes), {0}};
+    codes_append(&minimiser.codes, codes);
+    for (size_t i = codes->len; i-- > 0;) {
+        if (codes->at[i].kind != CODE_PTX) {
+            remove_if_needless(&minimiser, i);
+        }
+    }
+    Code kept = ptx_to_keep(&minimiser, codes);
+    codes_normalise(&minimiser.codes);
+    for (size_t i = 0; i < minimiser.codes.len;) {
+        const Code *code = &minimiser.codes.at[i];
+        bool may_go = code->kind == CODE_PTX && code_compare(code, &kept) != 0;
+        if (!may_go || !remove_if_needless(&minimiser, i)) {
+            i++;
+        }
+    }
+    return minimiser.codes;
 }

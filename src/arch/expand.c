@@ -1,7 +1,7 @@
-/* From items to the codes that they ask for. */
-#include "arch/arch.h"
-#include "arch/steps.h"
+/* From the items of a list to the codes that they ask for, or to the filter that they make. */
+#include "arch/internal.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* Profiles that name one another can grow exponentially. */
@@ -98,14 +98,12 @@ static void add_code(const Request *request, Item *item, CodeKind kind, Target t
     VEC_PUSH(&item->codes, code_make(request->rules->policy, kind, target, item));
 }
 
-static void add_chip(const Request *request, Item *item, int number) {
-    add_code(request, item, CODE_SASS, target_plain(toolkit_number_for(request->toolkit, number)));
-}
-
 static void expand_target(const Request *request, Item *item) {
     if (item->sass) {
         add_code(request, item, CODE_SASS, item->target);
-        item->codes.at[0].from = item->from.number ? item->from : item->codes.at[0].from;
+        if (item->from.number) {
+            item->codes.at[0].from = item->from;
+        }
     }
     if (item->ptx) {
         Target virtual_target = item->sass ? item->codes.at[0].from : item->target;
@@ -117,7 +115,9 @@ static void expand_target(const Request *request, Item *item) {
 static void stand_in_for(const Request *request, Item *item, const IntVec *numbers) {
     int chosen = *VEC_LAST(numbers);
     for (size_t i = numbers->len; i-- > 0;) {
-        chosen = numbers->at[i] > request->toolkit->targets.at[0].number ? numbers->at[i] : chosen;
+        if (numbers->at[i] > request->toolkit->targets.at[0].number) {
+            chosen = numbers->at[i];
+        }
     }
     item->matches_nothing = true;
     add_code(request, item, CODE_SASS, target_plain(chosen));
@@ -161,7 +161,7 @@ static void expand_name(const Request *request, Item *item, Diags *diags) {
 
 static void expand_native(const Request *request, Item *item, Diags *diags) {
     VEC_EACH (const int, number, &request->native.numbers) {
-        add_chip(request, item, *number);
+        add_code(request, item, CODE_SASS, target_plain(toolkit_number_for(request->toolkit, *number)));
     }
     if (!item->codes.len) {
         Diag *diag = refuse_item(item, DIAG_NO_GPU, "\"native\" needs a GPU, and none was found", diags);
@@ -179,22 +179,20 @@ static void expand_flag(const Request *request, Item *item, Diags *diags) {
         refuse_item(item, DIAG_SYNTAX, "a list cannot hold LTO code", diags)->note =
             "LTO code is asked for with the option --lto";
         VEC_EACH (Code, code, &item->codes) {
-            code->kind = code->kind == CODE_LTO ? CODE_SASS : code->kind;
+            if (code->kind == CODE_LTO) {
+                code->kind = CODE_SASS;
+            }
         }
     }
 }
 
 static const Code *newest_of(const Code *newest, const CodeVec *codes) {
     VEC_EACH (const Code, code, codes) {
-        newest = !newest || code->target.number > newest->target.number ? code : newest;
+        if (!newest || code->target.number > newest->target.number) {
+            newest = code;
+        }
     }
     return newest;
-}
-
-static void add_ptx_for(const Request *request, Item *item, const Code *newest) {
-    if (newest) {
-        add_code(request, item, CODE_PTX, target_plain(newest->target.number));
-    }
 }
 
 static void expand_item(const Request *request, const ItemVec *items, Item *item, Diags *diags) {
@@ -217,28 +215,98 @@ static void expand_item(const Request *request, const ItemVec *items, Item *item
         }
     }
     if (item->ptx && item->kind != ITEM_TARGET) {
-        add_ptx_for(request, item, newest_of(newest, &item->codes));
+        newest = newest_of(newest, &item->codes);
+        if (newest) {
+            add_code(request, item, CODE_PTX, target_plain(newest->target.number));
+        }
     }
 }
 
-static void expand_items(const Request *request, const ItemVec *items, Diags *diags) {
+ItemVec expand_list(const Request *request, const SourceVec *list, Diags *diags) {
+    ItemVec items = flatten_list(request, list, diags);
     const Code *newest = NULL;
     const Code *newest_missing = NULL;
-    VEC_EACH (Item *const, each, items) {
+    VEC_EACH (Item *const, each, &items) {
         Item *item = *each;
-        expand_item(request, items, item, diags);
+        expand_item(request, &items, item, diags);
         if (item->matches_nothing) {
             newest_missing = newest_of(newest_missing, &item->codes);
         } else if (item->kind == ITEM_RANGE || item->kind == ITEM_NAME) {
             newest = newest_of(newest, &item->codes);
         }
     }
-    newest = newest ? newest : newest_missing;
-    add_ptx_for(request, newest ? newest->item : NULL, newest);
+    const Code *last = newest ? newest : newest_missing;
+    if (last) {
+        add_code(request, last->item, CODE_PTX, target_plain(last->target.number));
+    }
+    return items;
 }
 
-ItemVec expand_list(const Request *request, const SourceVec *list, Diags *diags) {
-    ItemVec items = flatten_list(request, list, diags);
-    expand_items(request, &items, diags);
-    return items;
+CodeVec take_failing(Item *item, CodeTest *passes, const void *context) {
+    CodeVec failing = {0};
+    size_t kept = 0;
+    VEC_EACH (const Code, code, &item->codes) {
+        if (passes(context, code)) {
+            item->codes.at[kept++] = *code;
+        } else {
+            VEC_PUSH(&failing, *code);
+        }
+    }
+    item->codes.len = kept;
+    return failing;
+}
+
+/* Among repeats, the one that stays was asked for by number, and earliest. */
+static int compare_with_askers(const void *left, const void *right) {
+    const Code *a = left;
+    const Code *b = right;
+    int order = code_compare(a, b);
+    if (!order) {
+        order = item_is_implicit(a->item) - item_is_implicit(b->item);
+    }
+    return order ? order : a->item->position - b->item->position;
+}
+
+CodeVec gather_codes(const ItemVec *items) {
+    CodeVec codes = {0};
+    VEC_EACH (Item *const, item, items) {
+        codes_append(&codes, &(*item)->codes);
+    }
+    codes_normalise_by(&codes, compare_with_askers);
+    return codes;
+}
+
+static void add_named(const Rules *rules, Item *item, Filter *filter, Diags *diags) {
+    Meaning meaning = name_meaning(rules, item, diags);
+    VEC_EACH (const int, number, &meaning.numbers) {
+        int was = policy_architecture_or_blank(rules->policy, *number).was;
+        VEC_PUSH(filter, (FilterRule){*number, *number, SUFFIX_NONE});
+        VEC_PUSH(filter, (FilterRule){was, was, SUFFIX_NONE});
+    }
+}
+
+Filter filter_parse(const Rules *rules, const SourceVec *list, FilterOrigin origin, Diags *diags) {
+    const Policy *policy = rules->policy;
+    Filter filter = {0};
+    ItemVec items = {0};
+    if (list->len == 0 || !list_items(policy, rules->catalogue, list, &items, diags)) {
+        return filter;
+    }
+    VEC_EACH (Item *const, each, &items) {
+        Item *item = *each;
+        bool is_name = item->kind == ITEM_NAME && !policy_profile(policy, item->name) &&
+                       !(origin == FILTER_OF_POLICY && item_is_fleet(policy, item));
+        if (item->kind == ITEM_TARGET) {
+            VEC_PUSH(&filter, (FilterRule){item->target.number, item->target.number, item->target.suffix});
+        } else if (item->kind == ITEM_RANGE) {
+            VEC_PUSH(&filter, (FilterRule){item->low, item->high ? item->high : INT_MAX, SUFFIX_NONE});
+        } else if (item->kind == ITEM_MALFORMED || is_name) {
+            add_named(rules, item, &filter, diags);
+        } else {
+            refuse_item(item, DIAG_SYNTAX, str_format("\"%s\" cannot select targets", str_brief(item->text)),
+                        diags)
+                ->note = "this list takes targets, ranges, families and GPU names";
+        }
+    }
+    return filter;
 }

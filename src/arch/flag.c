@@ -1,4 +1,5 @@
-#include "arch/arch.h"
+/* nvcc's architecture flags, read as the codes that it would build. */
+#include "arch/internal.h"
 
 #include <string.h>
 
@@ -79,11 +80,10 @@ static void guess_codes(FlagReader *reader, const char *arch, const StrVec *part
     VEC_EACH (const char *, part, parts) {
         const char *text = bare(*part);
         const char *value = str_after(text, "code=");
-        StrVec more = str_split(value                                          ? value
-                                : str_equal(text, str_format("arch=%s", arch)) ? ""
-                                                                               : text,
-                                ",");
-        str_vec_append(&names, &more);
+        if (!str_equal(text, str_format("arch=%s", arch))) {
+            StrVec more = str_split(value ? value : text, ",");
+            str_vec_append(&names, &more);
+        }
     }
     FlagReader guess = {.flag = reader->flag, .toolkit = reader->toolkit};
     read_codes(&guess, arch, &names);
@@ -96,16 +96,18 @@ static void read_gencode(FlagReader *reader, const char *value) {
     const char *values[2] = {NULL, NULL};
     const char *problem = NULL;
     StrVec parts = parts_of_value(value);
-    VEC_EACH (const char *, part, &parts) {
-        problem = problem ? problem : read_keyword(bare(*part), values);
+    for (size_t i = 0; i < parts.len && !problem; i++) {
+        problem = read_keyword(bare(parts.at[i]), values);
     }
     StrVec codes = str_split(values[1] ? values[1] : "", ",");
     if (!problem && values[0] && codes.len) {
         read_codes(reader, values[0], &codes);
         return;
     }
-    refuse(reader, problem ? problem : str_format("-gencode lacks its %s=", values[0] ? "code" : "arch"),
-           "write one -gencode arch=compute_X,code=Y for each code");
+    if (!problem) {
+        problem = str_format("-gencode lacks its %s=", values[0] ? "code" : "arch");
+    }
+    refuse(reader, problem, "write one -gencode arch=compute_X,code=Y for each code");
     if (values[0] && strlen(value) <= LONGEST_GUESS) {
         guess_codes(reader, values[0], &parts);
     }

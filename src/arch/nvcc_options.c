@@ -151,9 +151,10 @@ bool nvcc_is_input_name(const char *word) {
 typedef enum { ESCAPES_NOTHING, ESCAPES_INNER_QUOTE, ESCAPES_ANYTHING } Backslash;
 
 static bool escapes(const char *text, Backslash backslash, bool quoted) {
-    return *text == '\\' &&
-           (backslash == ESCAPES_ANYTHING ? text[1] != '\0'
-                                          : backslash == ESCAPES_INNER_QUOTE && quoted && text[1] == '"');
+    if (*text != '\\' || backslash == ESCAPES_NOTHING) {
+        return false;
+    }
+    return backslash == ESCAPES_ANYTHING ? text[1] != '\0' : quoted && text[1] == '"';
 }
 
 /* The size of the word at `text`. `is_open` says whether the text ends within a quote or an escape. */
@@ -253,8 +254,8 @@ bool has_bare_bracket(const char *spelling) {
 }
 
 /* nvcc.exe cuts bytes, not characters, so a word is decoded last. */
-const char *words_and_brackets_of_file(const char *bytes, const FileSyntax *syntax, size_t most,
-                                       StrVec *words, Buf *bare) {
+const char *words_of_options_file(const char *bytes, const FileSyntax *syntax, size_t most, StrVec *words,
+                                  Buf *bare) {
     static const char separators[] = " \t\r\n";
     Backslash backslash = syntax->is_windows ? ESCAPES_INNER_QUOTE : ESCAPES_ANYTHING;
     const char *control_z = syntax->is_windows ? strchr(bytes, '\x1A') : NULL;
@@ -278,10 +279,6 @@ const char *words_and_brackets_of_file(const char *bytes, const FileSyntax *synt
         text += size;
     }
     return NULL;
-}
-
-const char *words_of_options_file(const char *bytes, const FileSyntax *syntax, size_t most, StrVec *words) {
-    return words_and_brackets_of_file(bytes, syntax, most, words, &(Buf){0});
 }
 
 static void add_escaped(Buf *line, const char *bytes, size_t size, bool is_windows) {
@@ -310,6 +307,7 @@ const char *options_file_line(const char *word, const FileSyntax *syntax) {
     const char *bytes = syntax->encode ? syntax->encode(word) : word;
     const char *line = bytes ? quoted_line(bytes, syntax->is_windows) : "";
     StrVec read = {0};
-    bool is_same = !words_of_options_file(line, syntax, 1, &read) && read.len && str_equal(read.at[0], word);
+    bool is_same =
+        !words_of_options_file(line, syntax, 1, &read, &(Buf){0}) && read.len && str_equal(read.at[0], word);
     return is_same ? line : NULL;
 }

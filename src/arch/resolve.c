@@ -1,10 +1,87 @@
-#include "arch/arch.h"
+/* The order of the resolver's steps, and those that judge the whole: pairs, clashes, PTX, `allow` and
+ * advisories. */
+#include "arch/internal.h"
 
-#include "arch/steps.h"
+static const char *pair_rule(const Code *code) {
+    if (code->kind == CODE_PTX) {
+        return "PTX can only be that of the virtual target itself";
+    }
+    if (code->target.number < code->from.number) {
+        return "code cannot be older than the virtual target that it is built from";
+    }
+    if (code->from.suffix == SUFFIX_A) {
+        return "a virtual target with the suffix a builds only itself";
+    }
+    return code->from.suffix == SUFFIX_F ? "a virtual target with the suffix f builds only its own family"
+                                         : "this toolkit builds f code only from a target of the same family";
+}
 
-/* The sources are compiled for the virtual target, so they must support that too. */
-static bool is_in_only(const void *only, const Code *code) {
-    return filter_holds(only, code->target) && filter_holds(only, code->from);
+static void check_pairs(const Request *request, const ItemVec *items, Diags *diags) {
+    const Toolkit *toolkit = request->toolkit;
+    VEC_EACH (Item *const, each, items) {
+        Item *item = *each;
+        VEC_EACH (Code, code, &item->codes) {
+            bool avoids_ptxas = item->kind == ITEM_FLAG && (code->kind == CODE_LTO || request->makes_no_sass);
+            if (pair_is_valid(toolkit, code) || (avoids_ptxas && pair_fails_only_in_ptxas(toolkit, code))) {
+                continue;
+            }
+            const char *message =
+                str_format("%s cannot be built from %s", code_name(code->kind, code->target),
+                           code_name(CODE_PTX, code->from));
+            refuse_item(item, DIAG_BAD_PAIR, message, diags)->note = pair_rule(code);
+            *code = code_make(toolkit->policy, code->kind, code->target, item);
+        }
+    }
+}
+
+/* nvcc takes two SASS codes for one and the same when they differ only in `f`. */
+static const Code *clashing_family_code(const CodeVec *family_codes, const Code *code) {
+    if (code->kind != CODE_SASS || code->from.suffix == SUFFIX_F) {
+        return NULL;
+    }
+    VEC_EACH (const Code, other, family_codes) {
+        if (other->target.number == code->target.number &&
+            (other->target.suffix == SUFFIX_A) == (code->target.suffix == SUFFIX_A)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static bool does_not_clash(const void *family_codes, const Code *code) {
+    return !clashing_family_code(family_codes, code);
+}
+
+static void report_clash(const Code *code, const Code *family_code, Diags *diags) {
+    const char *name = code_name(CODE_SASS, code->target);
+    const char *family_name = code_name(CODE_SASS, code_image_target(family_code));
+    Diag *diag =
+        item_is_implicit(code->item)
+            ? diag_warning(diags, DIAG_FAMILY_CLASH, "%s gives way to %s", name, family_name)
+            : refuse_item(code->item, DIAG_FAMILY_CLASH,
+                          str_format("%s and %s cannot be built together", name, family_name), diags);
+    diag->span = code->item->span;
+    diag->note = str_format("nvcc refuses one GPU's code from both %s and %s",
+                            code_name(CODE_PTX, code->from), code_name(CODE_PTX, family_code->from));
+}
+
+static void remove_clashes(const ItemVec *items, Diags *diags) {
+    CodeVec family_codes = {0};
+    CodeVec all = gather_codes(items);
+    VEC_EACH (const Code, code, &all) {
+        if (code->kind == CODE_SASS && code->from.suffix == SUFFIX_F) {
+            VEC_PUSH(&family_codes, *code);
+        }
+    }
+    VEC_EACH (const Code, code, &all) {
+        const Code *family_code = clashing_family_code(&family_codes, code);
+        if (family_code) {
+            report_clash(code, family_code, diags);
+        }
+    }
+    VEC_EACH (Item *const, item, items) {
+        take_failing(*item, does_not_clash, &family_codes);
+    }
 }
 
 static bool is_not_ptx(const void *context, const Code *code) {
@@ -54,16 +131,19 @@ static bool is_allowed(const void *allow, const Code *code) {
     return filter_holds(allow, code->target);
 }
 
-static void check_allowed(const Request *request, Item *item, Diags *diags) {
+static void check_allowed(const Request *request, const ItemVec *items, Diags *diags) {
     const Rules *rules = request->rules;
-    CodeVec refused = take_failing(item, is_allowed, &rules->allow);
-    /* Such an item has its error already, and its codes are only substitutes that nobody asked for. */
-    bool was_refused = item->changed && request->unsupported == UNSUPPORTED_ERROR && diags_errors(diags);
-    if (refused.len && !was_refused) {
-        codes_normalise(&refused);
-        const char *message = str_format("the project's policy does not allow %s", codes_prose(&refused));
-        refuse_item(item, DIAG_NOT_ALLOWED, message, diags)->note =
-            str_format("%s%s", rules->policy->allow.at[0].label, list_brief(&rules->policy->allow));
+    VEC_EACH (Item *const, each, items) {
+        Item *item = *each;
+        CodeVec refused = take_failing(item, is_allowed, &rules->allow);
+        /* Such an item has its error already, and its codes are only substitutes that nobody asked for. */
+        bool was_refused = item->changed && request->unsupported == UNSUPPORTED_ERROR && diags_errors(diags);
+        if (refused.len && !was_refused) {
+            codes_normalise(&refused);
+            const char *message = str_format("the project's policy does not allow %s", codes_prose(&refused));
+            refuse_item(item, DIAG_NOT_ALLOWED, message, diags)->note =
+                str_format("%s%s", rules->policy->allow.at[0].label, list_brief(&rules->policy->allow));
+        }
     }
 }
 
@@ -89,66 +169,22 @@ static void report_nothing_left(const Request *request, Diags *diags) {
                                               targets->at[0].number, VEC_LAST(targets)->number);
 }
 
-static void apply_only(const Request *request, const ItemVec *items, Diags *diags) {
-    const Rules *rules = request->rules;
-    Filter only = filter_parse(rules, &request->choices.only, FILTER_OF_OPTION, diags);
-    CodeVec before = gather_codes(items);
-    VEC_EACH (Item *const, item, items) {
-        take_failing(*item, is_in_only, &only);
-    }
-    CodeVec after = gather_codes(items);
-    if (after.len && request->ptx == PTX_LISTED && codes_have_plain_ptx(&before) &&
-        !codes_have_plain_ptx(&after)) {
-        diag_warning(diags, DIAG_NO_PTX, "--only %s leaves no PTX, so future GPUs get nothing",
-                     list_brief(&request->choices.only))
-            ->help = "--ptx highest gives PTX for the newest target that is left";
-    }
+bool advisory_concerns(const Advisory *advisory, Platform platform, const Toolkit *toolkit) {
+    const Condition *when = &advisory->when;
+    return (!when->platforms || when->platforms & 1U << platform) &&
+           (!when->cuda.len || (toolkit && ranges_hold(&when->cuda, toolkit->release)));
 }
 
-/* Returns whether there was code, and the sources support none of it. */
-static bool apply_choices(const Request *request, const ItemVec *items, Diags *diags) {
-    const Choices *choices = &request->choices;
-    CodeVec before = gather_codes(items);
-    if (choices->only.len) {
-        apply_only(request, items, diags);
-    }
-    if (choices->supports.len || choices->needs.len || choices->minimal || choices->from.text) {
-        CodeVec codes = gather_codes(items);
-        codes = choices->supports.len || choices->needs.len ? fit_to_sources(request, &codes, diags) : codes;
-        codes = choices->minimal ? codes_minimal(request->rules->policy, &codes) : codes;
-        codes = choices->from.text ? build_from_one(request, &codes, diags) : codes;
-        scatter_codes(items, &codes);
-    }
-    if (!before.len || gather_codes(items).len || diags_errors(diags)) {
-        return false;
-    }
-    StrVec had = codes_as_items(&before);
-    diag_error(diags, DIAG_EMPTY, "%s leaves nothing to build", choices_prose(choices))->note =
-        str_format("before it, the list was %s with %s", str_join(&had, ";"), request->toolkit->name);
-    return true;
-}
-
-static void check_all_pairs(const Request *request, const ItemVec *items, Diags *diags) {
-    VEC_EACH (Item *const, item, items) {
-        check_pairs(request, *item, diags);
-    }
-}
-
-static void check_all_allowed(const Request *request, const ItemVec *items, Diags *diags) {
-    VEC_EACH (Item *const, item, items) {
-        check_allowed(request, *item, diags);
-    }
+Diag *advisory_report(const Advisory *advisory, Diags *diags) {
+    Level level = advisory->level == ADVISORY_ERROR ? LEVEL_ERROR : LEVEL_WARNING;
+    Diag *diag = diag_add(diags, level, DIAG_ADVISORY, "%s", advisory->message);
+    diag->code = advisory->id;
+    diag->help = advisory->help;
+    return diag;
 }
 
 static bool is_outside(const void *filter, const Code *code) {
     return !filter_holds(filter, code_image_target(code));
-}
-
-/* So that a corrected list goes without what an advisory forbids. */
-static void take_forbidden(const AdvisoryRule *rule, const ItemVec *items) {
-    VEC_EACH (Item *const, item, items) {
-        (*item)->changed |= take_failing(*item, is_outside, &rule->archs).len > 0;
-    }
 }
 
 /* Those that name a driver are for the verdict. */
@@ -161,13 +197,18 @@ static void give_advisories(const Request *request, const Resolution *resolution
         }
         const Code *hit = NULL;
         VEC_EACH (const Code, code, &resolution->codes) {
-            hit = !hit && rule->archs.len && !is_outside(&rule->archs, code) ? code : hit;
+            if (!hit && rule->archs.len && !is_outside(&rule->archs, code)) {
+                hit = code;
+            }
         }
         if (hit || !rule->archs.len) {
             advisory_report(advisory, diags)->span = hit ? hit->item->span : (Span){0};
         }
         if (hit && advisory->level == ADVISORY_ERROR) {
-            take_forbidden(rule, &resolution->items);
+            /* So that a corrected list goes without what the advisory forbids. */
+            VEC_EACH (Item *const, item, &resolution->items) {
+                (*item)->changed |= take_failing(*item, is_outside, &rule->archs).len > 0;
+            }
         }
     }
 }
@@ -191,12 +232,12 @@ Resolution resolve_list(const Request *request, const SourceVec *list, Diags *di
     bool is_off = is_off_alone(&items, &own);
     keep_specific_codes(request, &items, &own);
     handle_unsupported(request, &items, &own);
-    check_all_pairs(request, &items, &own);
+    check_pairs(request, &items, &own);
     bool is_cut_to_nothing = apply_choices(request, &items, &own);
     if (request->ptx != PTX_LISTED) {
         apply_ptx_mode(request, &items, &own);
     }
-    check_all_allowed(request, &items, &own);
+    check_allowed(request, &items, &own);
     remove_clashes(&items, &own);
     Resolution resolution = conclude(request, &items, is_off, &own);
     resolution.is_cut_to_nothing = is_cut_to_nothing;
@@ -216,9 +257,9 @@ Resolution resolve_flags(const Request *request, const ItemVec *flags, Diags *di
     bool judges_combinations = request->toolkit->basis == TOOLKIT_LISTED;
     handle_unsupported(&as_given, flags, diags);
     if (judges_combinations) {
-        check_all_pairs(request, flags, diags);
+        check_pairs(request, flags, diags);
     }
-    check_all_allowed(request, flags, diags);
+    check_allowed(request, flags, diags);
     if (judges_combinations) {
         remove_clashes(flags, diags);
     }

@@ -1,4 +1,7 @@
-#include "arch/arch.h"
+/* The lists of a policy: those that every run reads, and the audit of those that are read only when used. */
+#include "arch/internal.h"
+
+#include <string.h>
 
 enum { PROFILE_DEPTH_LIMIT = 32 };
 
@@ -38,7 +41,9 @@ static int list_height(ProfileWalk *walk, const SourceVec *list) {
         if (height < 0) {
             return -1;
         }
-        highest = height > highest ? height : highest;
+        if (height > highest) {
+            highest = height;
+        }
     }
     return highest;
 }
@@ -67,7 +72,9 @@ static int profile_height(ProfileWalk *walk, const Profile *profile) {
         if (below < 0) {
             return -1;
         }
-        *height = below + 1 > *height ? below + 1 : *height;
+        if (below >= *height) {
+            *height = below + 1;
+        }
     }
     walk->path.len--;
     map_put(&walk->heights, name, height);
@@ -110,16 +117,99 @@ Rules *rules_read(const Policy *policy, Diags *diags) {
     return diags_errors(diags) == errors_before ? rules : NULL;
 }
 
-bool advisory_concerns(const Advisory *advisory, Platform platform, const Toolkit *toolkit) {
-    const Condition *when = &advisory->when;
-    return (!when->platforms || when->platforms & 1U << platform) &&
-           (!when->cuda.len || (toolkit && ranges_hold(&when->cuda, toolkit->release)));
+typedef struct {
+    const Rules *rules;
+    Diags *diags;
+    ToolkitVec toolkits; /* newest first, and last one of the future */
+} Audit;
+
+static void check_item(const Audit *audit, Item *item) {
+    const Policy *policy = audit->rules->policy;
+    bool is_name =
+        item->kind == ITEM_NAME && !policy_profile(policy, item->name) && !item_is_fleet(policy, item);
+    if (item->kind == ITEM_MALFORMED || is_name) {
+        name_meaning(audit->rules, item, audit->diags);
+    }
+    /* A higher number may be meant for a toolkit of the future, unless it is a toolkit's own version. */
+    bool may_come = item->target.number > VEC_LAST(&policy->architectures)->number &&
+                    !(strchr(item->name, '.') && toolkit_version_note(policy, item->name));
+    if (item->kind == ITEM_TARGET && !may_come && !target_lifetime(policy, item->target).first) {
+        report_unknown_target(policy, item, item->sass ? CODE_SASS : CODE_PTX, item->target, audit->diags);
+    }
 }
 
-Diag *advisory_report(const Advisory *advisory, Diags *diags) {
-    Level level = advisory->level == ADVISORY_ERROR ? LEVEL_ERROR : LEVEL_WARNING;
-    Diag *diag = diag_add(diags, level, DIAG_ADVISORY, "%s", advisory->message);
-    diag->code = advisory->id;
-    diag->help = advisory->help;
-    return diag;
+/* A fleet may be given later, so where the policy has none, a GPU of the toolkit stands in. */
+static bool resolves(const Audit *audit, const SourceVec *list, const Toolkit *toolkit, Diags *errors) {
+    Rules rules = *audit->rules;
+    int any_gpu = toolkit->targets.at[0].number;
+    if (!rules.fleet.len) {
+        rules.fleet = (IntVec){&any_gpu, 1, 0};
+    }
+    Request request = {.rules = &rules,
+                       .toolkit = toolkit,
+                       .advice = ADVICE_NONE,
+                       .unsupported = (UnsupportedMode)audit->rules->policy->unsupported};
+    Arena *scratch = scratch_begin();
+    Diags found = {0};
+    bool is_valid = list_needs_gpus(&request, list) || resolve_list(&request, list, &found).valid;
+    scratch_leave(scratch);
+    if (!diags_errors(errors)) {
+        diags_copy_new(errors, &found);
+    }
+    scratch_free(scratch);
+    return is_valid;
+}
+
+static void check_resolves(const Audit *audit, const SourceVec *list, const RangeVec *cuda) {
+    Diags first = {0};
+    VEC_EACH (const Toolkit, toolkit, &audit->toolkits) {
+        if ((!cuda->len || ranges_hold(cuda, toolkit->release)) && resolves(audit, list, toolkit, &first)) {
+            return;
+        }
+    }
+    diags_append_new(audit->diags, &first);
+}
+
+static void check_items(const Audit *audit, const SourceVec *list, const RangeVec *cuda) {
+    ItemVec items = {0};
+    list_items(audit->rules->policy, audit->rules->catalogue, list, &items, audit->diags);
+    VEC_EACH (Item *const, item, &items) {
+        check_item(audit, *item);
+    }
+    if (!diags_errors(audit->diags)) {
+        check_resolves(audit, list, cuda);
+    }
+}
+
+/* One mistake in several lists is reported for each, as each must be mended. */
+static void check_list(const Audit *audit, const SourceVec *list, const RangeVec *cuda) {
+    if (list->len == 0 || diags_errors(audit->diags) > DIAG_LIMIT) {
+        return;
+    }
+    Arena *scratch = scratch_begin();
+    Diags found = {0};
+    check_items(&(Audit){audit->rules, &found, audit->toolkits}, list, cuda);
+    scratch_leave(scratch);
+    Diags kept = {0};
+    diags_copy_new(&kept, &found);
+    diags_append(audit->diags, &kept);
+    scratch_free(scratch);
+}
+
+void audit_lists(const Rules *rules, Diags *diags) {
+    const Policy *policy = rules->policy;
+    const RangeVec any_toolkit = {0};
+    Audit audit = {.rules = rules, .diags = diags};
+    for (size_t i = policy->toolkits.len; i-- > 0;) {
+        VEC_PUSH(&audit.toolkits, toolkit_listed(policy, &policy->toolkits.at[i]));
+    }
+    Version future = version_make(VEC_LAST(&policy->toolkits)->version.part[0] + 1, 0);
+    VEC_PUSH(&audit.toolkits, toolkit_unlisted(policy, future, (TargetVec){0}));
+    check_list(&audit, &policy->default_list, &any_toolkit);
+    check_list(&audit, &policy->native_fallback, &any_toolkit);
+    VEC_EACH (Profile *const, profile, &policy->profiles) {
+        VEC_EACH (const ProfileChoice, choice, &(*profile)->choices) {
+            check_list(&audit, &choice->archs, &choice->cuda);
+        }
+    }
 }

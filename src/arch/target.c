@@ -1,12 +1,19 @@
-#include "arch/arch.h"
+/* Targets and codes: their names, their order, and sets of them. */
+#include "arch/internal.h"
 
 #include <string.h>
 
 static const char *const code_prefixes[] = {"sm_", "lto_", "compute_"};
 
 static const char *scan_suffix(const char *text, Target *target) {
-    target->suffix = *text == 'a' ? SUFFIX_A : *text == 'f' ? SUFFIX_F : SUFFIX_NONE;
-    return text + (target->suffix != SUFFIX_NONE);
+    for (int suffix = SUFFIX_NONE + 1; suffix < SUFFIX_COUNT; suffix++) {
+        if (*text == *suffix_words[suffix]) {
+            target->suffix = (Suffix)suffix;
+            return text + 1;
+        }
+    }
+    target->suffix = SUFFIX_NONE;
+    return text;
 }
 
 const char *target_scan(const char *text, Target *target) {
@@ -86,8 +93,10 @@ bool code_is_pair(const Code *code) {
 
 int code_compare(const Code *a, const Code *b) {
     int order = target_compare(a->target, b->target);
-    order = order ? order : (int)a->kind - (int)b->kind;
-    return order ? order : target_compare(a->from, b->from);
+    if (order) {
+        return order;
+    }
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : target_compare(a->from, b->from);
 }
 
 Target code_image_target(const Code *code) {
@@ -141,18 +150,46 @@ const char *codes_prose(const CodeVec *codes) {
     return str_join_prose(&names, "and");
 }
 
-StrVec codes_as_items(const CodeVec *codes) {
-    StrVec items = {0};
+bool code_is_plain(const Code *code) {
+    return code_image_target(code).suffix == SUFFIX_NONE;
+}
+
+bool codes_have_plain_ptx(const CodeVec *codes) {
     VEC_EACH (const Code, code, codes) {
-        const char *name = target_name(code->target);
-        Code other = {code->kind == CODE_PTX ? CODE_SASS : CODE_PTX, code->target, code->target, NULL};
-        if (code_is_pair(code)) {
-            VEC_PUSH(&items, str_format("%s(%s)", target_dotted(code->target), target_dotted(code->from)));
-        } else if (!codes_have(codes, &other)) {
-            VEC_PUSH(&items, str_format("%s-%s", name, code->kind == CODE_PTX ? "virtual" : "real"));
-        } else if (code->kind != CODE_PTX) {
-            VEC_PUSH(&items, name);
+        if (code->kind == CODE_PTX && code_is_plain(code)) {
+            return true;
         }
     }
-    return items;
+    return false;
+}
+
+CodeVec codes_of_kind(const CodeVec *codes, CodeKind kind) {
+    CodeVec chosen = {0};
+    VEC_EACH (const Code, code, codes) {
+        if (code->kind == kind) {
+            VEC_PUSH(&chosen, *code);
+        }
+    }
+    return chosen;
+}
+
+CodeVec codes_for_lto(const CodeVec *codes) {
+    CodeVec converted = {0};
+    VEC_EACH (const Code, code, codes) {
+        VEC_PUSH(&converted, code->kind == CODE_SASS
+                                 ? (Code){CODE_LTO, code_image_target(code), code->from, code->item}
+                                 : *code);
+    }
+    codes_normalise(&converted);
+    return converted;
+}
+
+bool filter_holds(const Filter *filter, Target target) {
+    VEC_EACH (const FilterRule, rule, filter) {
+        if (target.number >= rule->low && target.number <= rule->high &&
+            (rule->suffix == SUFFIX_NONE || rule->suffix == target.suffix)) {
+            return true;
+        }
+    }
+    return filter->len == 0;
 }

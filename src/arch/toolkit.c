@@ -1,4 +1,5 @@
-#include "arch/arch.h"
+/* One toolkit: the targets that it has, and which of them go together. */
+#include "arch/internal.h"
 
 static TargetVec targets_of(const Policy *policy, const ToolkitEntry *entry) {
     TargetVec targets = {0};
@@ -82,7 +83,9 @@ void toolkit_add_all(const Toolkit *toolkit, bool major_only, Item *item, CodeVe
             continue;
         }
         bool starts_major = target->number / 10 != first_of_major.number / 10;
-        first_of_major = starts_major ? *target : first_of_major;
+        if (starts_major) {
+            first_of_major = *target;
+        }
         if (starts_major || !major_only) {
             VEC_PUSH(codes, code_make(toolkit->policy, CODE_SASS, *target, item));
         }

@@ -1,8 +1,86 @@
-/* What becomes of a target that the toolkit lacks. With the mode `error`, its substitutes are for a corrected
- * list. */
-#include "arch/arch.h"
-#include "arch/lack.h"
-#include "arch/steps.h"
+/* Why a toolkit lacks a target, and what becomes of it. With the mode `error`, its substitutes are for a
+ * corrected list. */
+#include "arch/internal.h"
+
+typedef enum { LACK_NONE, LACK_UNKNOWN, LACK_TOO_NEW, LACK_REMOVED, LACK_RENAMED } LackKind;
+
+static const DiagKind lack_diags[] = {[LACK_UNKNOWN] = DIAG_UNKNOWN_ARCH,
+                                      [LACK_TOO_NEW] = DIAG_TOO_NEW,
+                                      [LACK_REMOVED] = DIAG_REMOVED,
+                                      [LACK_RENAMED] = DIAG_RENAMED};
+
+typedef struct {
+    LackKind kind;
+    CodeKind code_kind; /* with `target`, names what is lacking */
+    Target target;
+} Lack;
+
+static LackKind lack_of_target(const Toolkit *toolkit, Target target) {
+    if (toolkit_has(toolkit, target)) {
+        return LACK_NONE;
+    }
+    Lifetime lifetime = target_lifetime(toolkit->policy, target);
+    if (!lifetime.first) {
+        return LACK_UNKNOWN;
+    }
+    if (toolkit_number_for(toolkit, target.number) != target.number) {
+        return LACK_RENAMED;
+    }
+    return version_compare(lifetime.first->version, toolkit->entry.version) > 0 ? LACK_TOO_NEW : LACK_REMOVED;
+}
+
+static Lack lack_of(const Toolkit *toolkit, const Code *code) {
+    if (code->item->matches_nothing) {
+        bool is_too_new = code->target.number > toolkit->targets.at[0].number;
+        return (Lack){is_too_new ? LACK_TOO_NEW : LACK_REMOVED, CODE_SASS, code->target};
+    }
+    Lack own = {lack_of_target(toolkit, code->target), code->kind, code->target};
+    Lack from = {lack_of_target(toolkit, code->from), CODE_PTX, code->from};
+    if (policy_architecture_or_blank(toolkit->policy, code->from.number).virtual_number !=
+        code->from.number) {
+        from.kind = LACK_UNKNOWN;
+    }
+    bool from_decides = own.kind == LACK_NONE || (from.kind == LACK_UNKNOWN && own.kind != LACK_UNKNOWN);
+    return from_decides ? from : own;
+}
+
+/* "sm_70 (Volta, such as V100)" */
+static const char *described(const Policy *policy, Lack lack) {
+    Architecture architecture = policy_architecture_or_blank(policy, lack.target.number);
+    const char *name = code_name(lack.code_kind, lack.target);
+    const char *example = architecture_example(&architecture);
+    return architecture.family && example
+               ? str_format("%s (%s, such as %s)", name, architecture.family, example)
+               : name;
+}
+
+/* When the target came, went or was renamed. */
+static const char *lack_note(const Toolkit *toolkit, const Item *item, Lack lack) {
+    const Policy *policy = toolkit->policy;
+    Lifetime lifetime = target_lifetime(policy, lack.target);
+    const char *what = described(policy, lack);
+    if (!lifetime.first || toolkit_has(toolkit, lack.target)) {
+        return "a range takes only the plain targets that the policy lists, and no Tegra or unlisted ones";
+    }
+    if (lack.kind == LACK_RENAMED) {
+        Target renamed = {toolkit_number_for(toolkit, lack.target.number), lack.target.suffix};
+        if (!toolkit_has(toolkit, renamed)) {
+            renamed.suffix = SUFFIX_NONE;
+        }
+        return str_format("%s is %s in %s", what, code_name(lack.code_kind, renamed), toolkit->name);
+    }
+    if (lack.kind == LACK_TOO_NEW) {
+        Version first =
+            item_is_implicit(item) ? gpu_first_toolkit(policy, lack.target.number) : lifetime.first->version;
+        return str_format("%s came with CUDA %s", what, first.text);
+    }
+    if (lifetime.last == VEC_LAST(&policy->toolkits) ||
+        version_compare(lifetime.last->version, toolkit->entry.version) > 0) {
+        return str_format("%s is missing from this toolkit", what);
+    }
+    return str_format("%s was removed in CUDA %s; %s is the last that has it", what,
+                      lifetime.last[1].version.text, lifetime.last->version.text);
+}
 
 /* The lacking codes of one number in one item, so that SASS and PTX share a message. */
 typedef struct {
@@ -19,7 +97,9 @@ typedef VEC(Gap) GapVec;
  */
 static Target respelt(const Toolkit *toolkit, Target target) {
     target.number = toolkit_number_for(toolkit, target.number);
-    target = toolkit_has(toolkit, target) ? target : target_plain(target.number);
+    if (!toolkit_has(toolkit, target)) {
+        target.suffix = SUFFIX_NONE;
+    }
     return toolkit_has(toolkit, target) ? target : (Target){0};
 }
 
@@ -144,9 +224,10 @@ static const char *outcome_of(const Toolkit *toolkit, const Gap *gap, bool is_pl
         return str_format("building %s, the oldest that %s has", codes_prose(&gap->substitutes),
                           toolkit->name);
     }
-    return gap->substitutes.len ? str_format("building %s instead", codes_prose(&gap->substitutes))
-           : is_plural          ? "leaving them out"
-                                : "leaving it out";
+    if (gap->substitutes.len) {
+        return str_format("building %s instead", codes_prose(&gap->substitutes));
+    }
+    return is_plural ? "leaving them out" : "leaving it out";
 }
 
 /* `names` are the targets that the message is about. */
@@ -159,8 +240,8 @@ static void report_gap(const Request *request, const Gap *gap, const StrVec *nam
             ? str_format("%s has no target in \"%s\"", toolkit->name, item->name)
             : str_format("%s cannot compile %s", toolkit->name, str_join_prose(names, "and"));
     bool is_error = request->unsupported == UNSUPPORTED_ERROR;
-    Diag *diag = is_error ? diag_error(diags, lack_kind(gap->lack), "%s", message)
-                          : diag_warning(diags, lack_kind(gap->lack), "%s; %s", message,
+    Diag *diag = is_error ? diag_error(diags, lack_diags[gap->lack.kind], "%s", message)
+                          : diag_warning(diags, lack_diags[gap->lack.kind], "%s; %s", message,
                                          outcome_of(toolkit, gap, names->len > 1));
     diag->span = item->span;
     diag->note = lack_note(toolkit, item, gap->lack);
@@ -186,7 +267,9 @@ static void report_removed_flags(const Request *request, const GapVec *gaps, con
     Gap all = {0};
     VEC_EACH (const Gap, gap, gaps) {
         if (is_reported_with_others(request, gap)) {
-            all = all.item ? all : (Gap){.item = gap->item, .lack = gap->lack};
+            if (!all.item) {
+                all = (Gap){.item = gap->item, .lack = gap->lack};
+            }
             all.is_moved |= gap->is_moved;
             codes_append(&all.lacking, &gap->lacking);
             codes_append(&all.substitutes, &gap->substitutes);
@@ -212,7 +295,9 @@ static void report_gaps(const Request *request, const GapVec *gaps, const CodeVe
     Level level = request->unsupported == UNSUPPORTED_ERROR ? LEVEL_ERROR : LEVEL_WARNING;
     const Item *had_ptx = NULL;
     VEC_EACH (const Gap, gap, gaps) {
-        had_ptx = codes_have_plain_ptx(&gap->lacking) ? gap->item : had_ptx;
+        if (codes_have_plain_ptx(&gap->lacking)) {
+            had_ptx = gap->item;
+        }
         if (is_reported_with_others(request, gap) ||
             diags_count_unkept(diags, gap->lack.kind == LACK_UNKNOWN ? LEVEL_ERROR : level)) {
             continue;

@@ -87,7 +87,7 @@ static void scan_options_file(Scanner *scanner, const char *path, Container *con
     size_t seen = scanner->command.words.len;
     size_t room = seen < OPTIONS_WORD_LIMIT ? OPTIONS_WORD_LIMIT - seen : 0;
     Buf bare = {0};
-    const char *problem = words_and_brackets_of_file(text, &syntax, room, &texts, &bare);
+    const char *problem = words_of_options_file(text, &syntax, room, &texts, &bare);
     if (problem) {
         scanner->command.unseen = str_format("the options file %s %s", path, problem);
         return;

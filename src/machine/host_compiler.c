@@ -146,7 +146,10 @@ Range host_config_range(const char *nvcc, CompilerKind kind) {
 }
 
 Range policy_compiler_range(const ToolkitEntry *toolkit, CompilerKind kind) {
-    return kind == COMPILER_GCC ? toolkit->gcc : kind == COMPILER_CLANG ? toolkit->clang : toolkit->msvc;
+    if (kind == COMPILER_GCC) {
+        return toolkit->gcc;
+    }
+    return kind == COMPILER_CLANG ? toolkit->clang : toolkit->msvc;
 }
 
 static void read_flags(const char *variable, const char *text, CompilerChoice *choice) {

@@ -16,8 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Diags diags = {0};
     Resolution resolution = resolve_list(&request, &list, &diags);
     REQUIRE(resolution.valid == !diags_errors(&diags));
-    BuildQuestion question = {
-        .request = request, .list = list, .format = (Format)(size % (FORMAT_CLANG + 1))};
+    BuildQuestion question = {.request = request, .list = list, .format = (Format)(size % FORMAT_COUNT)};
     if (!resolution.valid && size < 64) {
         FixVec fixes =
             find_fixes(&(FixQuestion){.build = question, .toolkits = toolkits_of_one(request.toolkit)});

@@ -1,4 +1,4 @@
-#include "arch/arch.h"
+#include "arch/internal.h"
 #include "builtin.h"
 #include "check.h"
 

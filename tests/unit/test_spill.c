@@ -7,7 +7,7 @@ static FileSyntax syntax;
 /* The "path" shows the words that nvcc would find in the file. */
 static const char *show_file(const char *text) {
     StrVec words = {0};
-    CHECK(!words_of_options_file(text, &syntax, 100, &words));
+    CHECK(!words_of_options_file(text, &syntax, 100, &words, &(Buf){0}));
     VEC_EACH (const char *, word, &words) {
         *word = str_equal(*word, long_word) ? "LONG" : *word;
     }

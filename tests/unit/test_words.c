@@ -21,7 +21,7 @@ static const char *shown(StrVec words) {
 
 static const char *of_file(const char *text, const FileSyntax *syntax) {
     StrVec words = {0};
-    const char *problem = words_of_options_file(text, syntax, 4, &words);
+    const char *problem = words_of_options_file(text, syntax, 4, &words, &(Buf){0});
     return problem ? problem : shown(words);
 }
 
