@@ -145,7 +145,7 @@ static MapSlot *find_slot(const Map *map, const char *key) {
         hash = (hash ^ (unsigned char)*c) * 16777619U;
     }
     size_t i = hash % map->cap;
-    while (map->slots[i].key && !str_equal(map->slots[i].key, key)) {
+    while (map->slots[i].key && strcmp(map->slots[i].key, key) != 0) {
         i = (i + 1) % map->cap;
     }
     return &map->slots[i];

@@ -80,7 +80,7 @@ static Compile compile(const char *role, const char *arguments) {
     return result;
 }
 
-static DWORD status_of(HANDLE process) {
+static DWORD exit_code(HANDLE process) {
     DWORD status = 0;
     WaitForSingleObject(process, PATIENCE_MS);
     GetExitCodeProcess(process, &status);
@@ -92,8 +92,8 @@ static HANDLE process_named_by(const Compile *result) {
 }
 
 static void test_status(void) {
-    expect(status_of(compile("0xC0000005", "-c k.cu").front_end) == 0xC0000005, "an exception's code");
-    expect(status_of(compile("0x100", "-c k.cu").front_end) == 0x100, "a status whose low byte is zero");
+    expect(exit_code(compile("0xC0000005", "-c k.cu").front_end) == 0xC0000005, "an exception's code");
+    expect(exit_code(compile("0x100", "-c k.cu").front_end) == 0x100, "a status whose low byte is zero");
 }
 
 static void test_spelling(void) {
@@ -117,7 +117,7 @@ static void test_killing(void) {
 
 static void test_servers(void) {
     Compile result = compile("start-server", "-c k.cu");
-    expect(status_of(result.front_end) == 0, "the front end does not wait for a server");
+    expect(exit_code(result.front_end) == 0, "the front end does not wait for a server");
     HANDLE server = process_named_by(&result);
     expect(server && WaitForSingleObject(server, 500) == WAIT_TIMEOUT, "the server outlives the compile");
     TerminateProcess(server, 0);
