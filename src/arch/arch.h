@@ -174,7 +174,7 @@ CodeVec codes_minimal(const Policy *policy, const CodeVec *codes);
 /* Finds GPUs in the catalogue by their names as people type them. */
 
 typedef struct {
-    GpuModelRefs models; /* all that fit equally well */
+    GpuModelRefs models; /* all that match equally well */
     IntVec numbers;      /* none: unknown; several: ambiguous */
 } GpuMatch;
 
@@ -183,11 +183,11 @@ typedef struct {
 GpuMatch gpu_match(Catalogue *catalogue, const char *typed);
 /* Only where every word belongs to the name, in its place. */
 GpuMatch gpu_match_exactly(Catalogue *catalogue, const char *typed);
-/* The name of the one model that fits; where several do, the name as it was typed. */
+/* The name of the one model that matches; where several do, the name as it was typed. */
 const char *gpu_match_name(const GpuMatch *match, const char *typed);
 /* "Quadro RTX 6000 (7.5) or RTX 6000 Ada Generation (8.9)" */
 const char *gpu_match_candidates(const GpuMatch *match);
-/* These two give null unless there is one architecture that fits. */
+/* These two give null unless there is one architecture that matches. */
 const GpuModel *gpu_match_plainest(const GpuMatch *match);
 const GpuModel *gpu_nearest(Catalogue *catalogue, const char *typed);
 /* Its name as a list takes it: "rtx4090". */

@@ -12,8 +12,10 @@ typedef struct {
     bool names_plain_target;
 } FlagReader;
 
-static void refuse(FlagReader *reader, const char *message, const char *help) {
-    refuse_item(reader->flag, DIAG_SYNTAX, message, &reader->diags)->help = help;
+/* What mends one flag need not mend the command, so it is a note. The help comes from the search for fixes.
+ */
+static void refuse(FlagReader *reader, const char *message, const char *note) {
+    refuse_item(reader->flag, DIAG_SYNTAX, message, &reader->diags)->note = note;
 }
 
 /* `kind` is what a bare number is taken to have meant. */
@@ -149,6 +151,19 @@ static void read_values(FlagReader *reader, const FlagValues *values) {
     }
 }
 
+/* A better spelling is of no use where the toolkit would refuse that too. */
+static void drop_useless_notes(FlagReader *reader) {
+    const Toolkit *toolkit = reader->toolkit;
+    bool builds = true;
+    VEC_EACH (const Code, code, &reader->codes) {
+        builds = builds && toolkit_has(toolkit, code->target) && toolkit_has(toolkit, code->from) &&
+                 pair_is_valid(toolkit, code);
+    }
+    for (size_t i = 0; !builds && i < reader->diags.kept.len; i++) {
+        reader->diags.kept.at[i]->note = NULL;
+    }
+}
+
 static const char *meant_list(FlagReader *reader) {
     codes_normalise(&reader->codes);
     StrVec items = codes_as_items(&reader->codes);
@@ -162,7 +177,11 @@ bool flag_read(Item *flag, const FlagValues *values, const Toolkit *toolkit, Dia
     FlagReader reader = {.flag = flag, .toolkit = toolkit};
     read_values(&reader, values);
     bool is_refused = diags_errors(&reader.diags);
-    const char *correction = is_refused ? meant_list(&reader) : NULL;
+    const char *correction = NULL;
+    if (is_refused) {
+        drop_useless_notes(&reader);
+        correction = meant_list(&reader);
+    }
     scratch_leave(scratch);
     diags_copy_new(diags, &reader.diags);
     flag->correction = str_clone(correction);

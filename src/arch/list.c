@@ -243,7 +243,7 @@ static void add_arch_or_code(Splitter *splitter, Item flag, bool is_arch) {
             diag_warning(splitter->diags, DIAG_SYNTAX, "-arch=%s builds nothing: only the last -arch counts",
                          str_brief(values->arch));
         diag->span = splitter->arch_and_codes->span;
-        diag->help = "to build both, name the targets without -arch=";
+        diag->note = "a list builds all the targets that it names without -arch=";
     }
     values->arch = flag.name;
     splitter->arch_and_codes->span = flag.span;
@@ -319,7 +319,7 @@ static void warn_of_split_range(const Splitter *splitter, const Item *first, con
                          first->text, second->text);
         diag->span = first->span;
         diag->span.size = second->span.start + second->span.size - first->span.start;
-        diag->help = str_format("write \"%s\" for one range, or \"%s;%s\" for two items", joined, first->text,
+        diag->note = str_format("one range is written \"%s\", and two items \"%s;%s\"", joined, first->text,
                                 second->text);
     }
 }
@@ -371,7 +371,8 @@ bool items_parse(const SourceVec *list, ItemVec *items, Diags *diags) {
         if (list->len) {
             diag->span = (Span){list->at[0], 0, strlen(list->at[0].text)};
         }
-        diag->help = "name some targets, or write \"OFF\" for no flags";
+        diag->note = "the list for a build without architecture flags is \"OFF\"";
+        diag->help = "name some targets";
     }
     return items->len > 0;
 }

@@ -89,11 +89,15 @@ static Hint ptx_and_lto_hint(const Typo *typo) {
     if (!*typo->name) {
         return (Hint){"+PTX follows its number without a space", NULL};
     }
+    const char *note = "+PTX does not go with -real or -virtual";
     bool is_real = str_ends_with(typo->name, "-real");
     Item item = item_parse(typo->name);
     if (*typo->ptx && item.kind == ITEM_TARGET && (is_real || !item.sass)) {
-        return (Hint){"+PTX does not go with -real or -virtual",
-                      is_real ? target_name(item.target) : typo->item->name};
+        return (Hint){note, is_real ? target_name(item.target) : typo->item->name};
+    }
+    const char *base = is_real ? str_copy(typo->name, strlen(typo->name) - strlen("-real")) : "";
+    if (*typo->ptx && numbers_of(typo, base).len) {
+        return (Hint){note, str_format("%s+PTX", base)};
     }
     return (Hint){0};
 }
@@ -117,6 +121,9 @@ static Hint decimal_comma_hint(const Typo *typo) {
 }
 
 static Hint range_between(const Typo *typo, int low, int high) {
+    if (high && low > high) {
+        return (Hint){"no architecture lies within these bounds", NULL};
+    }
     const char *range = str_format("%s..%s%s", low ? str_format("%d", low) : "",
                                    high ? str_format("%d", high) : "", typo->ptx);
     return low || high ? (Hint){str_format("a range is written \"%s\"", range), range} : (Hint){0};
@@ -219,7 +226,10 @@ static const char *nearest_target(const Typo *typo) {
     Spelling spelling = spelling_start(typo->item->text);
     Target target;
     const char *end = target_scan_typed(start, &target);
-    for (size_t i = 0; end && i < COUNT_OF(around); i++) {
+    if (!end || !target_lifetime(typo->policy, target).first) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(around); i++) {
         bool has_prefix = *around[i][0];
         if (has_prefix ? start - typo->name > 1 : start == typo->name) {
             spelling_offer(&spelling, str_format("%s%.*s%s%s", around[i][0], (int)(end - start), start,
@@ -245,7 +255,8 @@ static const char *nearest_word(const Typo *typo) {
     VEC_EACH (Profile *const, profile, &typo->policy->profiles) {
         spelling_offer(&spelling, (*profile)->key->text);
     }
-    return spelling.best && spelling.distance ? str_format("%s%s", spelling.best, typo->ptx) : spelling.best;
+    bool takes_ptx = spelling.best && spelling.distance && item_parse(spelling.best).kind != ITEM_OFF;
+    return takes_ptx ? str_format("%s%s", spelling.best, typo->ptx) : spelling.best;
 }
 
 static Hint version_hint(const Typo *typo) {
@@ -424,7 +435,7 @@ Meaning name_meaning(const Rules *rules, Item *item, Diags *diags) {
     if (item_is_fleet(policy, item)) {
         if (!rules->fleet.len) {
             refuse_item(item, DIAG_NO_GPU, "\"fleet\" needs a fleet, and none was given", diags)->help =
-                "give --fleet FILE, or set `fleet` in nvcc-arch.yaml";
+                "set `fleet` in nvcc-arch.yaml; commands such as `flags` also take --fleet FILE";
         }
         return (Meaning){rules->fleet, false};
     }
