@@ -311,8 +311,7 @@ static void apply_only(const Request *request, const ItemVec *items, Diags *diag
     if (after.len && request->ptx == PTX_LISTED && codes_have_plain_ptx(&before) &&
         !codes_have_plain_ptx(&after)) {
         diag_warning(diags, DIAG_NO_PTX, "--only %s leaves no PTX, so future GPUs get nothing",
-                     list_brief(&request->choices.only))
-            ->help = "--ptx highest gives PTX for the newest target that is left";
+                     list_brief(&request->choices.only));
     }
 }
 

@@ -313,8 +313,7 @@ static void report_gaps(const Request *request, const GapVec *gaps, const CodeVe
     report_removed_flags(request, gaps, result, diags);
     if (had_ptx && !is_on_command_line(had_ptx) && result->len && !codes_have_plain_ptx(result) &&
         request->unsupported == UNSUPPORTED_DROP && request->ptx == PTX_LISTED) {
-        diag_warning(diags, DIAG_NO_PTX, "the PTX for \"%s\" was left out with it", had_ptx->text)->help =
-            "--ptx highest gives PTX for the newest target that is left";
+        diag_warning(diags, DIAG_NO_PTX, "the PTX for \"%s\" was left out with it", had_ptx->text);
     }
 }
 
