@@ -12,7 +12,7 @@ words:
   systems: [quadro, dgx, hgx, grid, tegra]     # people put them before any name
   # Packages and editions, at the end of a name. They do not change the chip.
   forms: [sxm, sxm2, sxm3, sxm4, sxm5, sxm6, pcie, nvl, nvl2, nvl4, nvl36, nvl72, hbm3, hbm3e, nvgpu, gpu, laptop,
-          mobile, maxq, mig, me, mega, super, lhr, vws, developerkit, devkit]
+          mobile, maxq, mig, me, meall, gfx, mega, super, lhr, vws, developerkit, devkit]
   sizes: [gb, "#gb", "#g", "#c"]               # of memory, or of a MIG slice
   # A virtual GPU is MODEL[BOARD]-[SLICES-]PROFILE, as in A100D-2-20C.
   vgpu-profiles: ["#q", "#b", "#b4", "#c", "#cme", 1a, 2a, 3a, 4a, 6a, 8a, 12a, 16a, 24a, 32a, 48a]
@@ -21,13 +21,15 @@ words:
   makers: [asus, rog, tuf, msi, gigabyte, aorus, evga, zotac, pny, palit, gainward, inno3d, colorful, igame, galax,
            kfa2, leadtek, manli, maxsun, elsa, dell, hp, hpe, lenovo, founders, fe, oc]
   generations: [ada, blackwell, pascal]
-  instance-prefixes: [ml., standard_]
+  instance-prefixes: [ml., standard_, -dkokkos_arch_, kokkos_arch_]
 
-# The families of instance types of AWS, Google Cloud and Azure that have each GPU. A size may follow, after . or -.
+# The families of instance types of AWS, Google Cloud, Azure and Lambda that have each GPU. A size may follow,
+# after . or -.
 instances:
   Tesla K80: [p2]
   Tesla M60: [g3s, "nv#s_v3"]
-  V100: [p3, p3dn, "nc#s_v3", "nc#rs_v3", "nd#rs_v2"]
+  V100: [p3, p3dn, "nc#s_v3", "nc#rs_v3", "nd#rs_v2", "gpu_#x_v100_n"]
+  Quadro RTX 6000: ["gpu_#x_rtx6000"]
   Tesla T4: [g4dn, "nc#as_t4_v3"]
   T4G: [g5g]
   A100: [p4d, p4de, a2-highgpu, a2-ultragpu, a2-megagpu, "nc#ads_a100_v4", "nd#amsr_a100_v4", "nd#asr_v4"]
@@ -44,6 +46,31 @@ instances:
   GB300: [a4x-maxgpu]
   RTX PRO 4500 Blackwell: [g7]
   RTX PRO 6000 Blackwell Server Edition: [g7e, g4-standard]
+  # After these comes the GPU's own name: gpu_8x_h100_sxm5, "8x A100".
+  "*": ["gpu_#x_", "#x"]
+  # Kokkos' names are for a compute capability, not for a product. CMake's =ON may follow.
+  "3.0": [kepler30]
+  "3.2": [kepler32]
+  "3.5": [kepler35]
+  "3.7": [kepler37]
+  "5.0": [maxwell50]
+  "5.2": [maxwell52]
+  "5.3": [maxwell53]
+  "6.0": [pascal60]
+  "6.1": [pascal61]
+  "7.0": [volta70]
+  "7.2": [volta72]
+  "7.5": [turing75]
+  "8.0": [ampere80]
+  "8.6": [ampere86]
+  "8.7": [ampere87]
+  "8.9": [ada89]
+  "9.0": [hopper90]
+  "10.0": [blackwell100]
+  "10.3": [blackwell103]
+  "11.0": [blackwell110]
+  "12.0": [blackwell120]
+  "12.1": [blackwell121]
 
 "2.0":
   GeForce GTX 465: [06c4]

@@ -243,6 +243,11 @@ GpuMatch gpu_match(Catalogue *catalogue, const char *typed) {
         return match_pci_device(catalogue, device);
     }
     const char *name = catalogue_find_instance(catalogue, lower);
+    if (name && char_is_digit(*name) && !str_ends_with(lower, name)) { /* a compute capability of the table */
+        GpuMatch match = {0};
+        VEC_PUSH(&match.numbers, item_parse(name).target.number);
+        return match;
+    }
     name = name ? name : name_in_listing(lower);
     const char *type = name ? NULL : slurm_type_in(lower);
     if (type) {

@@ -142,6 +142,17 @@ static size_t size_of_match(const char *text, const char *pattern) {
     return total;
 }
 
+/* The name that a key of `instances` gives, where `rest` follows one of its families; else null. */
+static const char *instance_gpu(const char *key, const char *rest) {
+    if (str_equal(key, "*")) {
+        return *rest ? rest : NULL;
+    }
+    if (char_is_digit(*key)) {
+        return !*rest || str_equal(rest, "=on") || str_equal(rest, ":bool=on") ? key : NULL;
+    }
+    return strchr(".-", *rest) && !strpbrk(rest, " ,;") ? key : NULL;
+}
+
 const char *catalogue_find_instance(Catalogue *catalogue, const char *type) {
     VEC_EACH (const char *, prefix, catalogue_words(catalogue, WORDS_INSTANCE_PREFIXES)) {
         const char *rest = str_after(type, *prefix);
@@ -150,8 +161,9 @@ const char *catalogue_find_instance(Catalogue *catalogue, const char *type) {
     VEC_EACH (const Entry, gpu, &catalogue->instances->entries) {
         VEC_EACH (const Entry, family, &gpu->value->entries) {
             size_t size = size_of_match(type, family->value->text);
-            if (size && strchr(".-", type[size]) && !strpbrk(type, " ,;")) {
-                return gpu->key->text;
+            const char *name = size ? instance_gpu(gpu->key->text, type + size) : NULL;
+            if (name) {
+                return name;
             }
         }
     }

@@ -30,8 +30,22 @@ class GpuNames(support.TestCase):
             with self.subTest(name):
                 self.assertEqual(json.loads(self.succeed(support.PROGRAM, "explain", "--json", "--", name).stdout)["cc"], cc)
 
+    def test_lists_and_options_take_the_names_of_kokkos_lambda_and_mig(self):
+        names = ["gpu_1x_rtx6000", "AMPERE86", "Kokkos_ARCH_HOPPER90", "NVIDIA B200 MIG 1g.23gb+me.all"]
+        self.assertEqual(self.answer("flags", "--cuda", "12.9", "--format", "cmake", *names)["output"], "75-real;86-real;90-real;100")
+        verdicts = self.answer("check", "--cuda", "12.9", "--gpu", ",".join(names), "75..")["verdicts"]
+        self.assertEqual([verdict["cc"] for verdict in verdicts], ["7.5", "8.6", "9.0", "10.0"])
+
+    def test_each_name_of_kokkos_is_a_family_and_one_of_its_members(self):
+        rows = re.findall(r'^  "(\d+\.\d)": \[([a-z]+)(\d+)\]$', (support.SOURCE / "policy" / "gpus.yaml").read_text(), re.MULTILINE)
+        self.assertGreater(len(rows), 20)
+        for cc, family, number in rows:
+            answer = self.answer("explain", f"Kokkos_ARCH_{family.upper()}{number}")
+            self.assertEqual((answer["cc"], answer["family"].lower(), support.dotted(number)), (cc, family, cc))
+
     def test_what_is_not_one_gpu_is_refused(self):
         for name, why in (("Lenovo ThinkStation P620", "unknown GPU"), ("ASUS TUF Gaming A16 Radeon RX 7600S", "unknown GPU"),
+                          ("HOPPER80", "unknown GPU"), ("Kokkos_ARCH_HOPPER90=OFF", "unknown GPU"), ("hopper90-virtual", "unknown GPU"),
                           ("gpu:k80,gpu:v100", "unknown GPU"), ("gpu:a100_v100:2", "unknown GPU"),
                           ("01:00.1 Audio device: NVIDIA Corporation GP100 High Definition Audio Controller (rev a1)", "unknown GPU"),
                           ("01:00.0 3D controller: NVIDIA Corporation GM107M [GeForce GTX 860M] (rev a2)", "several architectures")):
