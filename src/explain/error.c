@@ -1,9 +1,9 @@
-/* `explain` of another program's message, or of a log. */
+/* `explain` of another program's message, or of a log, which may be the table of nvidia-smi. */
 #include "explain/diagnosis.h"
 #include "explain/internal.h"
 #include "os/os.h"
 
-enum { TEXT_WIDTH = 92, CHUNK = 1 << 16 };
+enum { TEXT_WIDTH = 92, CHUNK = 1 << 16, LONGEST_LOG_OF_TABLES = 1 << 20 };
 
 /* A command stays whole, so that it can be copied. */
 static void add_wrapped(Table *table, const char *label, const char *text) {
@@ -75,20 +75,62 @@ Status report_unknown_message(const char *what, Diags *diags) {
     return STATUS_UNSURE;
 }
 
+static void draw_machines(Page *page, const MachineVec *machines) {
+    Json *json = &page->out->json;
+    StrVec words = {0};
+    json_string(json, "kind", "machines");
+    json_open_array(json, "machines");
+    VEC_EACH (const Machine, machine, machines) {
+        const char *driver = machine->driver.version.text;
+        json_open_object(json, NULL);
+        json_string(json, "gpu", machine->gpu.name);
+        json_string(json, "cc", target_dotted(target_plain(machine->gpu.number)));
+        json_string(json, "driver", driver);
+        json_close_object(json);
+        TABLE_ROW(&page->facts, "GPU",
+                  str_format("%s, driver %s", gpu_prose(&machine->gpu), driver ? driver : "unknown"));
+        /* So spelled, a name needs no quotes in any shell. */
+        StrVec name = gpu_name_words(machine->gpu.name);
+        VEC_PUSH(&words, str_format("%s%s%s", str_join(&name, "-"), driver ? "@" : "", driver ? driver : ""));
+    }
+    json_close_array(json);
+    const char *next = str_format("nvcc-arch plan --gpu %s", str_join(&words, ","));
+    json_string(json, "next", next);
+    TABLE_ROW(&page->facts, "next", next);
+    page->title = "nvidia-smi";
+}
+
+static Status explain_smi_tables(Page *page, const char *log) {
+    Diags *diags = &page->out->diags;
+    MachineVec machines = fleet_of_log(page->context->rules, "stdin", log, diags);
+    if (diags_errors(diags)) {
+        return STATUS_UNSURE;
+    }
+    if (!machines.len) {
+        return report_unknown_message("the log", diags);
+    }
+    draw_machines(page, &machines);
+    return STATUS_YES;
+}
+
 Status explain_log(Page *page) {
     const Messages *messages = messages_load();
     LogScan *scan = log_begin(messages);
     OsFile *input = os_stdin();
     char *chunk = arena_alloc(CHUNK);
+    Buf log = {0}; /* without the zeros of UTF-16, as PowerShell saves it */
     for (size_t count = 1; count; log_add(scan, chunk, count)) {
         if (!os_read(input, chunk, CHUNK, &count)) {
             diag_error(&page->out->diags, DIAG_IO, "cannot read stdin: %s", os_error());
             return STATUS_UNSURE;
         }
+        for (size_t i = 0; i < count && log.len < LONGEST_LOG_OF_TABLES; i++) {
+            buf_add_bytes(&log, chunk + i, chunk[i] != '\0');
+        }
     }
     SightingVec sightings = log_end(scan);
     if (!sightings.len) {
-        return report_unknown_message("the log", &page->out->diags);
+        return explain_smi_tables(page, log.len < LONGEST_LOG_OF_TABLES ? buf_text(&log) : "");
     }
     draw(page, messages, &sightings);
     return STATUS_YES;

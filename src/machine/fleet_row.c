@@ -1,37 +1,29 @@
-/* Outputs with and without headers are joined, so a row that does not fit the last header is read by its
- * looks. */
+/* A title decides what the cells under it are. Any other cell is what it can only be, or an error. */
 #include "machine/fleet_row.h"
 
 #include <string.h>
 
-#include "arch/arch.h"
-
-enum { LONGEST_LINE = 8192 };
-
 static const char digits[] = "0123456789";
 
 typedef struct {
-    const char *cells[COLUMN_COUNT]; /* null where the row lacks one */
-    const char *doubt;               /* why its looks do not tell, or null */
+    const char *cells[CELL_OTHER]; /* null where the row lacks one */
+    const char *doubt;             /* why it has no one reading, or null */
 } Row;
 
-static size_t blank_size(const char *text) {
-    uint32_t c;
-    size_t size = utf8_decode(text, &c);
-    return c == ' ' || c == '\t' || c == 0xA0 || c == 0x202F || c == 0x200B || c == 0xFEFF ? size : 0;
-}
-
-/* A cell that nvidia-smi has no value for is empty. */
-static const char *clean_cell(const char *text, size_t size) {
-    static const char *const no_values[] = {"[N/A]", "N/A", "[Not Supported]", NULL};
-    Buf cell = {0};
-    for (const char *c = text; c < text + size;) {
-        size_t blank = blank_size(c);
-        buf_add_bytes(&cell, blank ? " " : c, *c != '"');
-        c += blank ? blank : 1;
+const char *fleet_next_line(const char **text, const char **host) {
+    Buf plain = {0};
+    for (size_t size; !strchr("\r\n", **text); *text += size) {
+        uint32_t c;
+        size = utf8_decode(*text, &c);
+        bool is_blank = c == 0xA0 || c == 0x202F || c == 0x200B || c == 0xFEFF;
+        buf_add_bytes(&plain, is_blank ? " " : *text, is_blank ? 1 : size);
     }
-    const char *trimmed = str_trim(buf_text(&cell));
-    return str_index(no_values, trimmed) < 0 ? trimmed : "";
+    *text += str_after(*text, "\r\n") ? 2 : **text != '\0';
+    const char *line = buf_text(&plain) + strspn(buf_text(&plain), " ");
+    size_t size = strcspn(line, ": \t,;|#@");
+    bool has_host = str_after(line + size, ": ");
+    *host = str_copy(line, has_host ? size : 0);
+    return has_host ? line + size + 2 : line;
 }
 
 /* The size of the text before the first `mark`, or `other`, that is outside double quotes. */
@@ -45,268 +37,261 @@ static size_t size_before(const char *text, const char *mark, const char *other)
     return size;
 }
 
-/* Beside another separator a comma may be a decimal one. With a space after it, it is nvidia-smi's. */
+/* Beside another separator a comma is a decimal one, unless a space follows it, as in nvidia-smi's rows. */
 static StrVec cells_of(const char *line) {
     static const char *const separators[] = {";", "|", "\t", ","};
+    static const char *const no_values[] = {"[N/A]", "N/A", "[Not Supported]", NULL};
     const char *content = str_trim(line);
-    size_t kind = 0;
-    while (kind + 1 < COUNT_OF(separators) &&
-           !content[size_before(content, separators[kind], separators[kind])]) {
-        kind++;
+    const char *const *separator = separators;
+    while (**separator != ',' && !content[size_before(content, *separator, *separator)]) {
+        separator++;
     }
     StrVec cells = {0};
-    for (const char *at = *separators[kind] == '\t' ? line : content;; at++) {
-        size_t size = size_before(at, separators[kind], ", ");
-        VEC_PUSH(&cells, clean_cell(at, size));
+    for (const char *at = line; cells.len == 0 || *at++;) {
+        size_t size = size_before(at, *separator, ", ");
+        const char *cell = str_trim(without_characters(str_copy(at, size), "\""));
+        StrVec parts = str_split(cell, ",");
+        VEC_PUSH(&cells, str_index(no_values, cell) < 0 ? str_join(&parts, ".") : "");
         at += size;
-        if (!*at) {
-            return cells;
+    }
+    return cells;
+}
+
+/* P2 and g5 are instance families, but more often a power state or a host. */
+static IntVec gpus_named(const Rules *rules, const char *cell) {
+    const char *name = str_copy(cell, strcspn(cell, "@"));
+    if (!name[strspn(name, "0123456789. ")]) {
+        return (IntVec){0};
+    }
+    return (strlen(name) > 2 ? gpu_match : gpu_match_exactly)(rules->catalogue, name).numbers;
+}
+
+/* What a cell is beyond doubt. After a brand there is a GPU, even one that is not known. */
+static CellKind kind_of_cell(const Rules *rules, const char *cell) {
+    Version number = {0};
+    if (version_parse(cell, &number) && number.count == VERSION_PARTS && strspn(cell, digits) == 3) {
+        return CELL_DRIVER;
+    }
+    Item item = item_parse(cell);
+    if (item.kind == ITEM_TARGET && strpbrk(cell, "._") &&
+        policy_architecture(rules->policy, item.target.number)) {
+        return CELL_CAPABILITY;
+    }
+    StrVec words = str_split(str_lower(cell), " ");
+    bool has_brand = words.len > 1 && catalogue_has_word(rules->catalogue, WORDS_BRANDS, words.at[0]);
+    return has_brand || gpus_named(rules, cell).len ? CELL_GPU : CELL_UNKNOWN;
+}
+
+/* 470, 551.86, "v535.104.05" or a slip such as "47O.82"; not 450.00, "412.37 W" or an IP address. */
+static bool may_be_driver(const Policy *policy, const char *cell) {
+    Version bare;
+    if (version_parse(cell + (*cell == 'R'), &bare) && bare.count == 1) {
+        return bare.part[0] < 1000 && policy_driver_branch(policy, bare);
+    }
+    StrVec parts = str_split(cell + strcspn(cell, digits), ".");
+    return (parts.len == 2 || parts.len == 3) && strlen(parts.at[0]) == 3 && char_is_digit(parts.at[0][1]) &&
+           version_leading(parts.at[1]).part[0] && !str_ends_with(cell, "W");
+}
+
+/* Watts and clock rates have three digits too, so a short version must be of a branch that has the GPU. */
+static bool is_driver_for(const Policy *policy, const char *cell, int gpu) {
+    enum { BRANCH_SPAN = 10 };
+    Version number = {0};
+    version_parse(cell + (*cell == 'R'), &number);
+    const DriverBranch *branch = policy_driver_branch(policy, number);
+    const DriverBranch *first = gpu ? policy_branch_for_cuda(policy, gpu_first_toolkit(policy, gpu)) : NULL;
+    return branch && (!first || branch >= first) &&
+           number.part[0] - branch->branch.part[0] < (number.count == 1 ? 1 : BRANCH_SPAN);
+}
+
+static void put_cell(Row *row, CellKind kind, const char *cell) {
+    static const char *const kinds[] = {"GPU", "driver", "compute capability"};
+    if (row->cells[kind] && !str_equal_nocase(row->cells[kind], cell)) {
+        row->doubt = str_format("both \"%s\" and \"%s\" could be the %s", str_brief(row->cells[kind]),
+                                str_brief(cell), kinds[kind]);
+    }
+    row->cells[kind] = cell;
+}
+
+/* Reads the cells that have no known title. Only in a row without a header can one be a short driver. */
+static void read_untitled(const Rules *rules, const StrVec *cells, bool has_header, Row *row) {
+    size_t numbers = 0;
+    const char *word = NULL; /* the longest, for a GPU that is not known */
+    VEC_EACH (const char *, cell, cells) {
+        CellKind kind = kind_of_cell(rules, *cell);
+        if (kind == CELL_UNKNOWN) {
+            numbers += **cell && !(*cell)[strspn(*cell, "R0123456789.")];
+        } else if (kind != CELL_CAPABILITY || !has_header) {
+            put_cell(row, kind, *cell);
         }
+        if (char_is_letter(**cell) && !str_after(*cell, "GPU-") && (!word || strlen(*cell) > strlen(word))) {
+            word = *cell;
+        }
+    }
+    if (!row->cells[CELL_GPU] && !has_header && strpbrk(str_join(cells, ""), digits)) {
+        row->cells[CELL_GPU] = word;
+    }
+    if (row->cells[CELL_DRIVER] && (has_header || !row->cells[CELL_CAPABILITY])) {
+        return;
+    }
+    IntVec gpus = gpus_named(rules, row->cells[CELL_GPU] ? row->cells[CELL_GPU] : "");
+    for (const char **cell = cells->at; cell && cell < cells->at + cells->len && !row->cells[CELL_DRIVER];
+         cell++) {
+        if (!may_be_driver(rules->policy, *cell)) {
+            if (!has_header && strlen(*cell) > 3 && is_model_number(rules, *cell)) {
+                put_cell(row, CELL_GPU, *cell);
+            }
+        } else if (!has_header && numbers == 1 &&
+                   is_driver_for(rules->policy, *cell, gpus.len ? gpus.at[0] : 0)) {
+            row->cells[CELL_DRIVER] = *cell;
+        } else {
+            row->doubt = str_format("\"%s\" may be meant as the driver", str_brief(*cell));
+        }
+    }
+    const char *capability = has_header || gpus.len != 1 ? NULL : row->cells[CELL_CAPABILITY];
+    int number = capability ? item_parse(capability).target.number : 0;
+    if (number && number != gpus.at[0] &&
+        number != policy_architecture_or_blank(rules->policy, gpus.at[0]).was) {
+        row->doubt = str_format("\"%s\" is not the compute capability of the %s", capability,
+                                str_brief(row->cells[CELL_GPU]));
     }
 }
 
-static bool read_header(const StrVec *cells, FleetHeader *header) {
-    /* The least telling first, so that "gpu_name" wins over a "name" that is the host's. */
-    static const char *const titles[COLUMN_COUNT][7] = {
-        {"gpu", "name", "model", "productname", "gpumodel", "gpuname", NULL},
-        {"kmdversion", "driver", "driverversion", NULL},
-        {"cc", "capability", "computecapability", "computecap", NULL},
-    };
-    FleetHeader found = {.width = cells->len};
-    int ranks[COLUMN_COUNT] = {-1, -1, -1};
+/* False for a row of another output: it has a cell of one kind under the title of another. */
+static bool read_titled(const Rules *rules, const StrVec *cells, const FleetHeader *header, Row *row) {
+    StrVec untitled = {0};
+    for (size_t i = 0; i < cells->len; i++) {
+        const char *cell = cells->at[i];
+        CellKind title = header->columns[i];
+        CellKind kind = kind_of_cell(rules, cell);
+        bool fits = kind == title || kind == CELL_UNKNOWN || (title == CELL_OTHER && kind != CELL_DRIVER) ||
+                    (title == CELL_GPU && kind == CELL_CAPABILITY);
+        bool is_index = title == CELL_GPU && *cell && strlen(cell) <= 2 && !cell[strspn(cell, digits)] &&
+                        !policy_architecture(rules->policy, version_leading(cell).part[0]);
+        if (title == CELL_UNKNOWN) {
+            VEC_PUSH(&untitled, cell);
+        } else if (!fits) {
+            return false;
+        } else if (title != CELL_OTHER && !is_index) {
+            put_cell(row, title, cell);
+        }
+    }
+    read_untitled(rules, &untitled, true, row);
+    return true;
+}
+
+/* Of a title that is not the GPU's. */
+static CellKind kind_of_title(const char *title) {
+    static const char *const capabilities[] = {"cc", "capability", "computecap", "computecapability", NULL};
+    static const char *const others[] = {"host",  "node", "machine", "server", "cluster", "partition",
+                                         "queue", "rack", "state",   "power",  "watt",    "tdp",
+                                         "clock", "mem",  "price",   "cost",   "serial",  "index"};
+    if (str_ends_with(title, "driver") || strstr(title, "driverver") || str_equal(title, "kmdversion")) {
+        return CELL_DRIVER;
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (strstr(title, others[i]) && !strstr(title, "gpu")) {
+            return CELL_OTHER;
+        }
+    }
+    return str_index(capabilities, title) >= 0 ? CELL_CAPABILITY : CELL_UNKNOWN;
+}
+
+static bool read_header(const Rules *rules, const StrVec *cells, FleetHeader *header) {
+    /* The least telling first: a "name" or a "model" may be the computer's. */
+    static const char *const gpu_titles[] = {"name",    "model",    "productname", "gpu",
+                                             "gpuname", "gpumodel", "gputype",     NULL};
+    enum { PLAIN_GPU = 3 };
+    CellKind columns[FLEET_COLUMN_LIMIT];
+    int ranks[FLEET_COLUMN_LIMIT];
+    int best = -1;
+    const char *line = str_lower(str_join(cells, ""));
+    bool is_header = false;
     for (size_t i = 0; i < cells->len; i++) {
         StrVec words = gpu_name_words(cells->at[i]);
         const char *title = str_join(&words, "");
-        for (int column = 0; column < COLUMN_COUNT; column++) {
-            bool is_other_driver =
-                column == COLUMN_DRIVER && strstr(title, "driver") && !strstr(title, "model");
-            int rank = str_index(titles[column], title);
-            rank = rank < 0 && is_other_driver ? 0 : rank;
-            found.columns[column] = rank > ranks[column] ? i + 1 : found.columns[column];
-            ranks[column] = rank > ranks[column] ? rank : ranks[column];
+        ranks[i] = str_index(gpu_titles, title);
+        columns[i] = kind_of_title(title);
+        best = ranks[i] > best ? ranks[i] : best;
+        /* "gpu" is also a partition. */
+        bool may_be_row =
+            !strstr(line, "driver") &&
+            (strpbrk(line, digits) || (cells->len == header->width && header->columns[i] != CELL_GPU));
+        is_header |=
+            columns[i] == CELL_CAPABILITY || (ranks[i] >= 0 && (ranks[i] != PLAIN_GPU || !may_be_row));
+    }
+    for (size_t i = 0; is_header && i < cells->len; i++) {
+        is_header = columns[i] == CELL_DRIVER || kind_of_cell(rules, cells->at[i]) == CELL_UNKNOWN;
+        if (ranks[i] >= 0 && (ranks[i] == best || ranks[i] > PLAIN_GPU)) {
+            columns[i] = CELL_GPU;
+        } else if (ranks[i] >= 0 && ranks[i] < PLAIN_GPU && best > PLAIN_GPU) {
+            columns[i] = CELL_OTHER;
         }
     }
-    bool is_header = found.columns[COLUMN_NAME] || found.columns[COLUMN_CAPABILITY];
-    *header = is_header ? found : *header;
+    if (is_header) {
+        header->width = cells->len;
+        memcpy(header->columns, columns, cells->len * sizeof *columns);
+    }
     return is_header;
 }
 
-/* A spreadsheet may have made 8,6 of 8.6. */
-static const char *with_dots(const char *cell) {
-    StrVec parts = str_split(cell, ",");
-    return str_join(&parts, ".");
-}
-
-/* How much a cell looks like a driver's version; 0 is not at all. Watts and clock rates have three digits
- * too. */
-static int driver_likeness(const Policy *policy, const char *cell, size_t width) {
-    enum { NARROW_ROW = 3 };
-    const char *number = with_dots(cell + (*cell == 'R' || *cell == 'r'));
-    Version version = version_leading(number);
-    const DriverBranch *branch = policy_driver_branch(policy, version);
-    if (strspn(number, digits) != 3 || strchr(number, ' ') || !branch) {
-        return 0;
+static Machine machine_of_row(const Rules *rules, Row *row, Diags *diags) {
+    const char *name = row->cells[CELL_GPU] ? row->cells[CELL_GPU] : "";
+    const char *capability = row->cells[CELL_CAPABILITY] ? row->cells[CELL_CAPABILITY] : "";
+    const char *at = strchr(name, '@');
+    if (at) {
+        put_cell(row, CELL_DRIVER, at[1] ? str_trim(at + 1) : at);
+        name = str_trim(str_copy(name, (size_t)(at - name)));
     }
-    int is_branch = branch->branch.part[0] == version.part[0];
-    if (version.count == VERSION_PARTS) {
-        return 5;
+    /* A spreadsheet may have made 8 of 8.0. */
+    bool is_whole =
+        strchr(capability, '.') || policy_architecture(rules->policy, item_parse(capability).target.number);
+    const char *dotted = is_whole ? capability : str_format("%s.0", capability);
+    if (*capability && item_parse(dotted).kind != ITEM_TARGET) {
+        row->doubt = str_format("\"%s\" is not a compute capability", str_brief(capability));
     }
-    return version.count == 1 ? (width <= NARROW_ROW) * (1 + is_branch)
-                              : (version.part[1] > 0) * (3 + is_branch);
-}
-
-/* "P0" to "P12" are power states, as well as the names of some GPUs. */
-static int name_likeness(Catalogue *catalogue, const char *cell) {
-    const char *name = str_copy(cell, strcspn(cell, "@"));
-    if (!name[strspn(name, "0123456789.,")] || !gpu_match(catalogue, name).models.len) {
-        return 0;
-    }
-    return *name == 'P' && strlen(name) <= 3 && !name[1 + strspn(name + 1, digits)] ? 1 : 2;
-}
-
-static int capability_likeness(const Policy *policy, const char *cell) {
-    const char *text = with_dots(cell);
-    Item item = item_parse(text);
-    if (item.kind != ITEM_TARGET || !strpbrk(text, "._")) {
-        return 0;
-    }
-    return policy_architecture(policy, item.target.number)                 ? 2
-           : item.target.number > VEC_LAST(&policy->architectures)->number ? 1
-                                                                           : 0;
-}
-
-static Row row_by_looks(const Rules *rules, const StrVec *cells) {
-    static const char *const kinds[] = {"GPU", "driver", "compute capability"};
-    Row row = {0};
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        int best = 0;
-        const char *rival = NULL;
-        VEC_EACH (const char *, cell, cells) {
-            int likeness = column == COLUMN_NAME     ? name_likeness(rules->catalogue, *cell)
-                           : column == COLUMN_DRIVER ? driver_likeness(rules->policy, *cell, cells->len)
-                                                     : capability_likeness(rules->policy, *cell);
-            if (likeness > best) {
-                best = likeness;
-                row.cells[column] = *cell;
-                rival = NULL;
-            } else if (best && likeness == best && !str_equal(*cell, row.cells[column])) {
-                rival = *cell;
-            }
-        }
-        if (rival) {
-            row.doubt = str_format("both \"%s\" and \"%s\" could be the %s", str_brief(row.cells[column]),
-                                   str_brief(rival), kinds[column]);
-        }
-    }
-    return row;
-}
-
-/* A bare branch among many cells, or a version with a slip in it. Passing it over would skip the driver
- * tests. */
-static const char *possible_driver(const Policy *policy, const StrVec *cells) {
-    VEC_EACH (const char *, cell, cells) {
-        Version version;
-        bool is_garbled = char_is_digit(**cell) && strcspn(*cell, ".") == 3 && strchr(*cell, '.') &&
-                          !strpbrk(*cell, " :") && !version_parse(*cell, &version);
-        if (is_garbled || driver_likeness(policy, *cell, 1) > 1) {
-            return *cell;
-        }
-    }
-    return NULL;
-}
-
-/* The longest cell that starts with a letter and is no UUID. */
-static const char *likeliest_name(const StrVec *cells) {
-    const char *name = NULL;
-    VEC_EACH (const char *, cell, cells) {
-        bool is_longer = !name || strlen(*cell) > strlen(name);
-        name = char_is_letter(**cell) && !str_after(*cell, "GPU-") && is_longer ? *cell : name;
-    }
-    return name;
-}
-
-/* Such a row has one kind of cell under the title of another, or all that the header has in other columns. */
-static bool is_of_another_order(const Row *by_header, const Row *by_looks, const FleetHeader *header) {
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        for (int other = 0; other < COLUMN_COUNT; other++) {
-            if (other != column && by_looks->cells[column] &&
-                by_looks->cells[column] == by_header->cells[other]) {
-                return true;
-            }
-        }
-    }
-    bool differs = false;
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        if (header->columns[column] && !by_looks->cells[column]) {
-            return false;
-        }
-        differs |= header->columns[column] && by_looks->cells[column] != by_header->cells[column];
-    }
-    return differs && !by_looks->doubt;
-}
-
-/* With no title to go by, a cell may have been taken for what it is not, or passed over. */
-static Row with_doubts(const Rules *rules, const StrVec *cells, Row row) {
-    const char *name = row.cells[COLUMN_NAME];
-    const char *capability = row.cells[COLUMN_CAPABILITY];
-    GpuMatch match = name && capability ? gpu_match(rules->catalogue, name) : (GpuMatch){0};
-    int number = capability ? item_parse(with_dots(capability)).target.number : 0;
-    if (match.numbers.len == 1 && match.numbers.at[0] != number &&
-        policy_architecture_or_blank(rules->policy, match.numbers.at[0]).was != number) {
-        row.doubt = str_format("\"%s\" is not the compute capability of the %s", capability, str_brief(name));
-    }
-    row.cells[COLUMN_NAME] = name ? name : likeliest_name(cells);
-    const char *maybe = row.cells[COLUMN_DRIVER] ? NULL : possible_driver(rules->policy, cells);
-    row.doubt = maybe ? str_format("\"%s\" may be meant as the driver", str_brief(maybe)) : row.doubt;
-    return row;
-}
-
-static Row row_of(const Rules *rules, const StrVec *cells, const FleetHeader *header) {
-    Row by_looks = row_by_looks(rules, cells);
-    Row row = {0};
-    for (int column = 0; column < COLUMN_COUNT && cells->len == header->width; column++) {
-        const char *cell = header->columns[column] ? cells->at[header->columns[column] - 1] : "";
-        row.cells[column] = *cell ? cell : NULL;
-    }
-    if (cells->len != header->width || is_of_another_order(&row, &by_looks, header)) {
-        return with_doubts(rules, cells, by_looks);
-    }
-    /* Under a title that is not known here, a whole version is still a driver's. */
-    const char *driver = by_looks.cells[COLUMN_DRIVER];
-    if (!header->columns[COLUMN_DRIVER] && driver && version_leading(driver).count == VERSION_PARTS) {
-        row.cells[COLUMN_DRIVER] = driver;
-    }
-    return row;
-}
-
-/* A spreadsheet may have made 8 of 8.0. */
-static Gpu gpu_with_capability(const Rules *rules, const char *name, const char *cell, Diags *diags) {
-    const char *text = with_dots(cell);
-    Item whole = item_parse(text);
-    bool is_known = whole.kind == ITEM_TARGET && policy_architecture(rules->policy, whole.target.number);
-    text = is_known || strchr(text, '.') ? text : str_format("%s.0", text);
-    if (item_parse(text).kind != ITEM_TARGET) {
-        diag_error(diags, DIAG_FLEET, "\"%s\" is not a compute capability", str_brief(cell));
-        return (Gpu){cell, 0};
-    }
-    Gpu gpu = gpu_named(rules, text, diags);
-    GpuMatch match = name ? gpu_match(rules->catalogue, name) : (GpuMatch){0};
-    gpu.name = name ? str_brief(gpu_match_name(&match, name)) : gpu.name;
-    return gpu;
-}
-
-static Machine site_of_row(const Rules *rules, const Row *row, Diags *diags) {
-    const char *name = row->cells[COLUMN_NAME];
-    const char *driver = row->cells[COLUMN_DRIVER];
-    const char *capability = row->cells[COLUMN_CAPABILITY];
-    Machine machine = {.gpu = {"", 0}};
-    if (row->doubt || (!name && !capability)) {
+    if (row->doubt || (!*name && !*capability)) {
         diag_error(diags, DIAG_FLEET, "%s", row->doubt ? row->doubt : "this row names no GPU")->help =
-            "write a machine a line, and title the columns name, driver_version and compute_cap";
-        return machine;
+            "write a machine a line, and title the columns host, gpu_name, driver_version and compute_cap";
+        return (Machine){0};
     }
-    const char *own_driver = name ? strchr(name, '@') : NULL;
-    name = own_driver ? str_trim(str_copy(name, (size_t)(own_driver - name))) : name;
-    driver = own_driver ? str_trim(own_driver + 1) : driver;
-    machine.gpu =
-        capability ? gpu_with_capability(rules, name, capability, diags) : gpu_named(rules, name, diags);
+    Machine machine = {.gpu = gpu_named(rules, *capability ? dotted : name, diags)};
+    if (*capability && *name) {
+        GpuMatch match = gpu_match(rules->catalogue, name);
+        machine.gpu.name = str_brief(gpu_match_name(&match, name));
+    }
+    const char *driver = row->cells[CELL_DRIVER];
     machine.has_own_driver =
-        driver && driver_named(rules->policy, with_dots(driver), &machine.driver.version, diags);
+        driver && *driver && driver_named(rules->policy, driver, &machine.driver.version, diags);
     return machine;
 }
 
-/* Excel may name its separator, and `nvidia-smi -L` lists the slices of a GPU under it. */
-static bool is_no_machine(const StrVec *filled) {
-    return !filled->len || str_after(filled->at[0], "sep=") || strstr(filled->at[0], "(UUID: MIG-");
-}
-
-/* pdsh and clush put "HOST: " before each line. */
-static const char *without_host(const char *line) {
-    const char *rest = str_after(line + strcspn(line, ": \t,;|#"), ": ");
-    return rest ? rest : line;
-}
-
 Machine fleet_row_read(const Rules *rules, const char *line, FleetHeader *header, Diags *diags) {
-    Machine none = {.gpu = {"", 0}};
-    if (strlen(line) > LONGEST_LINE) {
-        diag_error(diags, DIAG_FLEET, "the line is longer than the limit of %d bytes", LONGEST_LINE);
-        return none;
+    const char *content = str_copy(line, size_before(line, " # ", "\t# "));
+    StrVec cells = cells_of(content);
+    if (cells.len < header->width && cells_of(line).len == header->width) {
+        cells = cells_of(line); /* the # is in a cell */
     }
-    StrVec cells = cells_of(without_host(line));
-    StrVec filled = {0};
-    for (size_t i = 0; i < cells.len; i++) {
-        const char *comment = *cells.at[i] == '#' && i == 0 ? cells.at[i] : strstr(cells.at[i], " # ");
-        cells.len = comment ? i + 1 : cells.len;
-        cells.at[i] =
-            comment ? str_trim(str_copy(cells.at[i], (size_t)(comment - cells.at[i]))) : cells.at[i];
-        if (*cells.at[i]) {
-            VEC_PUSH(&filled, cells.at[i]);
-        }
+    static const char *const formula_errors[] = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", NULL};
+    bool is_comment = *cells.at[0] == '#' && str_index(formula_errors, cells.at[0]) < 0;
+    const char *joined = str_join(&cells, "");
+    /* Excel may name its separator, and `nvidia-smi -L` lists the slices of a GPU under it. */
+    if (!joined[strspn(joined, "-:")] || is_comment || str_after(joined, "sep=") ||
+        (str_after(joined, "MIG ") && strstr(joined, "(UUID: MIG-"))) {
+        return (Machine){0};
     }
-    if (is_no_machine(&filled) || read_header(&cells, header)) {
-        return none;
+    Row row = {0};
+    if (cells.len > FLEET_COLUMN_LIMIT) {
+        row.doubt = str_format("the row has more than the limit of %d cells", FLEET_COLUMN_LIMIT);
+    } else if ((strlen(content) - strlen(without_characters(content, "\""))) % 2) {
+        row.doubt = "a double quote is not closed";
+    } else if (read_header(rules, &cells, header)) {
+        return (Machine){0};
+    } else if (cells.len != header->width && str_vec_has(&cells, joined)) {
+        row.cells[CELL_GPU] = joined;
+    } else if (cells.len != header->width || !read_titled(rules, &cells, header, &row)) {
+        row = (Row){0};
+        read_untitled(rules, &cells, false, &row);
     }
-    bool is_lone = filled.len == 1 && cells.len != header->width;
-    Row row = is_lone ? (Row){.cells = {filled.at[0]}} : row_of(rules, &cells, header);
-    return site_of_row(rules, &row, diags);
+    return machine_of_row(rules, &row, diags);
 }

@@ -274,5 +274,7 @@ enum { FLEET_SIZE_LIMIT = 16 << 20, FLEET_SITE_LIMIT = 10000 };
 /* These give each machine once, and report those that they cannot read. */
 MachineVec fleet_of_file(const Rules *rules, const char *file, const Buf *content, Diags *diags);
 MachineVec fleet_of_policy(const Rules *rules, Diags *diags);
+/* Of the tables of nvidia-smi among any other text. None, and no error, where it has no table. */
+MachineVec fleet_of_log(const Rules *rules, const char *file, const char *log, Diags *diags);
 
 #endif

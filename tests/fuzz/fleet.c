@@ -1,6 +1,8 @@
 /* The input is a fleet file. */
 #include "machine/machine.h"
 
+#include <string.h>
+
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -13,5 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     VEC_EACH (const Machine, machine, &fleet) {
         REQUIRE(machine->gpu.number && machine->has_own_driver == version_known(machine->driver.version));
     }
+    MachineVec logged = fleet_of_log(rules, "log", buf_text(&content), &diags);
+    REQUIRE(!logged.len || strstr(buf_text(&content), "NVIDIA-SMI"));
     return 0;
 }
