@@ -410,7 +410,6 @@ extern const FormatRow format_table[FORMAT_COUNT];
 
 /* In the order of Format, and null-terminated. */
 const char *const *format_choices(void);
-#define format_words format_choices()
 
 /* False, after errors, where the format cannot express the codes. */
 bool check_format(Format format, bool lto, const CodeVec *codes, Diags *diags);
@@ -423,7 +422,6 @@ StrVec codes_as_items(const CodeVec *codes);
 StrVec emit_nvcc(const PlatformSyntax *syntax, const CodeVec *codes);
 /* For any format but the header. */
 StrVec emit_words(Format format, const PlatformSyntax *syntax, const CodeVec *codes);
-bool format_is_flags(Format format);
 
 /* nvcc's arguments. */
 

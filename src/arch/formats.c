@@ -135,10 +135,6 @@ StrVec emit_nvcc(const PlatformSyntax *syntax, const CodeVec *codes) {
     return emit_words(FORMAT_NVCC, syntax, codes);
 }
 
-bool format_is_flags(Format format) {
-    return format_table[format].is_flags;
-}
-
 /* Null where the format can express that code. */
 static const char *what_is_inexpressible(Format format, const CodeVec *codes, const Code *code) {
     if (format_table[format].lacks_pairs && code_is_pair(code)) {

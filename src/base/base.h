@@ -353,6 +353,7 @@ Status status_of(const Diags *diags);
 /* Null where there is none. */
 const Diag *diags_first_error(const Diags *diags);
 size_t diags_errors(const Diags *diags);
+const char *diag_code(DiagKind kind);
 const char *level_name(Level level);
 
 /* ---- JSON ---- */

@@ -206,6 +206,10 @@ size_t diags_errors(const Diags *diags) {
     return diags->count[LEVEL_ERROR];
 }
 
+const char *diag_code(DiagKind kind) {
+    return diag_kinds[kind].code;
+}
+
 const char *level_name(Level level) {
     static const char *const names[LEVEL_COUNT] = {"note", "warning", "error"};
     return names[level];

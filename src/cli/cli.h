@@ -9,6 +9,7 @@
 
 /* What a command will print. */
 typedef struct {
+    bool as_json; /* a command draws its result in the one form that is printed */
     Diags diags;
     Buf text;            /* stdout, without --json */
     Json json;           /* the command's own keys, with it */
@@ -30,7 +31,7 @@ void print_to_stderr(const char *text);
 void print_diagnostics(const Diags *diags);
 
 /* Prints the text or the JSON. Returns `status`, or STATUS_UNSURE where stdout cannot be written. */
-Status print_result(Output *out, bool as_json, Status status);
+Status print_result(Output *out, Status status);
 /* Says how to report it if memory runs out. */
 void prepare_for_exhaustion(bool as_json);
 
@@ -60,6 +61,7 @@ typedef enum {
     OPTION_OVERRIDE,
     OPTION_RELOCATABLE,
     OPTION_ORIGIN,
+    OPTION_FOR_CMAKE,
     OPTION_EXPECT,
     OPTION_EXPECT_LINKED,
     OPTION_EXTRA,
@@ -150,11 +152,26 @@ extern const CliCommand version_command;
 /* What options, variables and this machine tell a command. An option beats the environment, which beats the
  * policy. Each function that can fail reports why, and the status is then STATUS_UNSURE. */
 
+/* What holds for every question of one run. It is made once, and never changed. */
+typedef struct {
+    const Rules *rules;
+    const Policy *policy; /* that of the rules */
+    MachineVec fleet;     /* the machines of --fleet, or else the policy's */
+    Platform platform;
+    UnsupportedMode unsupported;
+    PtxMode ptx;
+    SourceVec native_fallback;
+    bool minimal;
+} Settings;
+
+/* The toolkit may be null, for a request that is to be given one later. */
+Request request_for(const Settings *settings, const Toolkit *toolkit);
+
 /* The project's policy file, or null. */
 const char *policy_file(const Options *options);
 /* With a null file, the built-in policy alone. */
 Rules *load_rules(const char *file, Diags *diags);
-const Context *load_context(const Options *options, Diags *diags);
+const Settings *load_settings(const Options *options, Diags *diags);
 
 typedef struct {
     const Toolkit *toolkit; /* null after an error */
@@ -165,17 +182,15 @@ typedef struct {
 FoundToolkit find_toolkit(const Policy *policy, const Options *options, Diags *diags);
 /* Makes the first message about the toolkit, which may be null, say which nvcc that is and why. */
 void name_nvcc(Diags *diags, const Toolkit *toolkit, Nvcc nvcc);
-/* For a version that the nvcc at `path` reported. */
-const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags);
 
 /* The nvccs of this machine, for a fix to name. None under --cuda, which promises to run no nvcc. */
-InstalledVec installed_toolkits(const Policy *policy, const Options *options);
-/* find_fixes(), with those. */
+InstalledVec other_toolkits_here(const Policy *policy, const Options *options);
+/* find_list_fixes(), with those. */
 FixVec fixes_on_this_machine(const BuildQuestion *question, const ToolkitVec *toolkits,
                              const Options *options);
 
-/* The context's request, with the options that choose targets. False after an error. */
-bool read_request(const Context *context, const Options *options, Request *request, Diags *diags);
+/* The settings's request, with the options that choose targets. False after an error. */
+bool read_request(const Settings *settings, const Options *options, Request *request, Diags *diags);
 
 /* CUDAARCHS, then the policy's default; empty where there is neither. */
 SourceVec default_list(const Policy *policy);
@@ -184,12 +199,12 @@ SourceVec given_list(const Policy *policy, const Options *options);
 
 NativeGpus native_gpus(const ThisMachine *machine, Diags *diags);
 /* Probes the machine only if the list needs that with one of these toolkits. */
-NativeGpus native_gpus_for(const Context *context, const ToolkitVec *toolkits, const SourceVec *list,
+NativeGpus native_gpus_for(const Settings *settings, const ToolkitVec *toolkits, const SourceVec *list,
                            Diags *diags);
 
 /* The GPUs and drivers of --gpu, --fleet, --driver and the policy's fleet. */
 
-/* For load_context(): the machines of --fleet, or else the policy's. Gives the list `fleet` its meaning:
+/* For load_settings(): the machines of --fleet, or else the policy's. Gives the list `fleet` its meaning:
  * these or, with neither, the GPUs of --gpu. */
 MachineVec load_fleet(Rules *rules, const Options *options, Diags *diags);
 
@@ -198,7 +213,7 @@ typedef enum { WITHOUT_POLICY_FLEET, WITH_POLICY_FLEET } PolicyFleet;
 /* The machines of --gpu and --fleet, or else the policy's, under the drivers of --driver as machines_under()
  * puts them. So there is at least one machine, and its GPU's number is 0 where no GPU was given. Empty after
  * an error. */
-MachineVec given_machines(const Context *context, const Options *options, PolicyFleet policy_fleet,
+MachineVec given_machines(const Settings *settings, const Options *options, PolicyFleet policy_fleet,
                           Diags *diags);
 
 /* A verdict in a table and in JSON. */
@@ -207,6 +222,10 @@ MachineVec given_machines(const Context *context, const Options *options, Policy
 const char *verdict_brief(const Verdict *verdict);
 
 /* Opens one element of "verdicts" and writes its keys; the caller may add more, and closes it. */
-void json_open_verdict(Json *json, const Deployment *deployment, const Gpu *gpu, const Verdict *verdict);
+void json_open_verdict(Json *json, const Verdict *verdict);
+/* Adds an element for each verdict on a GPU to the open array. */
+void json_verdicts(Json *json, const VerdictVec *verdicts);
+/* The capabilities of the GPUs that run in that way; "none" where there are none. */
+const char *capabilities_served(const VerdictVec *verdicts, Runs how);
 
 #endif

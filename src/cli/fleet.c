@@ -49,18 +49,18 @@ static bool all_have_own_driver(const MachineVec *machines) {
     return machines->len > 0;
 }
 
-MachineVec given_machines(const Context *context, const Options *options, PolicyFleet policy_fleet,
+MachineVec given_machines(const Settings *settings, const Options *options, PolicyFleet policy_fleet,
                           Diags *diags) {
     size_t errors_before = diags_errors(diags);
-    MachineVec machines = named_machines(context->rules, options, diags);
+    MachineVec machines = named_machines(settings->rules, options, diags);
     if (option_value(options, OPTION_FLEET) || (!machines.len && policy_fleet == WITH_POLICY_FLEET)) {
-        machines_append(&machines, &context->fleet);
+        machines_append(&machines, &settings->fleet);
     }
     DriverVec drivers = {0};
     StrVec texts = option_values(options, OPTION_DRIVER);
     VEC_EACH (const char *, text, &texts) {
         Driver driver = {0};
-        driver_named(context->policy, *text, &driver.version, diags);
+        driver_named(settings->policy, *text, &driver.version, diags);
         VEC_PUSH(&drivers, driver);
     }
     if (drivers.len && all_have_own_driver(&machines)) {

@@ -36,30 +36,35 @@ static Platform chosen_platform(const Options *options, Diags *diags) {
                                     : option_choice(options, OPTION_PLATFORM, platform_words, 0, diags));
 }
 
-const Context *load_context(const Options *options, Diags *diags) {
+const Settings *load_settings(const Options *options, Diags *diags) {
     Rules *rules = load_rules(policy_file(options), diags);
     if (!rules) {
         return NULL;
     }
     const Policy *policy = rules->policy;
-    Context *context = ARENA_NEW(Context);
-    *context = (Context){.rules = rules, .policy = policy, .platform = chosen_platform(options, diags)};
-    context->fleet = load_fleet(rules, options, diags);
-    int platform_ptx = policy->platforms[context->platform].ptx;
-    context->ptx = (PtxMode)option_choice(options, OPTION_PTX, ptx_words,
-                                          platform_ptx < 0 ? policy->ptx : platform_ptx, diags);
-    context->unsupported = (UnsupportedMode)option_choice(options, OPTION_UNSUPPORTED, unsupported_words,
-                                                          policy->unsupported, diags);
+    Settings *settings = ARENA_NEW(Settings);
+    *settings = (Settings){.rules = rules, .policy = policy, .platform = chosen_platform(options, diags)};
+    settings->fleet = load_fleet(rules, options, diags);
+    int platform_ptx = policy->platforms[settings->platform].ptx;
+    settings->ptx = (PtxMode)option_choice(options, OPTION_PTX, ptx_words,
+                                           platform_ptx < 0 ? policy->ptx : platform_ptx, diags);
+    settings->unsupported = (UnsupportedMode)option_choice(options, OPTION_UNSUPPORTED, unsupported_words,
+                                                           policy->unsupported, diags);
     SourceVec fallback = option_list(options, OPTION_NATIVE_FALLBACK);
-    context->native_fallback = fallback.len ? fallback : policy->native_fallback;
-    context->minimal = (policy->minimal || option_value(options, OPTION_MINIMAL)) &&
-                       !option_value(options, OPTION_NO_MINIMAL);
-    return diags_errors(diags) ? NULL : context;
+    settings->native_fallback = fallback.len ? fallback : policy->native_fallback;
+    settings->minimal = (policy->minimal || option_value(options, OPTION_MINIMAL)) &&
+                        !option_value(options, OPTION_NO_MINIMAL);
+    return diags_errors(diags) ? NULL : settings;
 }
 
-const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags) {
-    TargetVec targets = policy_toolkit(policy, version) ? (TargetVec){0} : nvcc_targets(policy, path);
-    return toolkit_of_version(policy, version, targets, diags);
+Request request_for(const Settings *settings, const Toolkit *toolkit) {
+    return (Request){.rules = settings->rules,
+                     .toolkit = toolkit,
+                     .platform = settings->platform,
+                     .unsupported = settings->unsupported,
+                     .ptx = settings->ptx,
+                     .native_fallback = settings->native_fallback,
+                     .choices.minimal = settings->minimal};
 }
 
 void name_nvcc(Diags *diags, const Toolkit *toolkit, Nvcc nvcc) {
@@ -88,28 +93,15 @@ FoundToolkit find_toolkit(const Policy *policy, const Options *options, Diags *d
     return (FoundToolkit){toolkit, nvcc};
 }
 
-InstalledVec installed_toolkits(const Policy *policy, const Options *options) {
-    InstalledVec installed = {0};
-    NvccVec all = option_value(options, OPTION_CUDA)
-                      ? (NvccVec){0}
-                      : nvcc_find_all((NvccSearch){.option = option_value(options, OPTION_NVCC)});
-    VEC_EACH (const Nvcc, nvcc, &all) {
-        NvccQuestion question = nvcc_ask_version(nvcc->path);
-        Version version = nvcc_await_version(&question);
-        Diags ignored = {0};
-        const Toolkit *toolkit =
-            question.failure ? NULL : toolkit_of_nvcc(policy, nvcc->path, version, &ignored);
-        if (toolkit) {
-            VEC_PUSH(&installed, (InstalledToolkit){nvcc->path, toolkit});
-        }
-    }
-    return installed;
+InstalledVec other_toolkits_here(const Policy *policy, const Options *options) {
+    NvccSearch search = {.option = option_value(options, OPTION_NVCC)};
+    return option_value(options, OPTION_CUDA) ? (InstalledVec){0} : installed_toolkits(policy, search);
 }
 
 FixVec fixes_on_this_machine(const BuildQuestion *question, const ToolkitVec *toolkits,
                              const Options *options) {
-    InstalledVec installed = installed_toolkits(question->request.rules->policy, options);
-    return find_fixes(&(FixQuestion){.build = *question, .toolkits = *toolkits, .installed = installed});
+    InstalledVec installed = other_toolkits_here(question->request.rules->policy, options);
+    return find_list_fixes(&(ListSearch){.build = *question, .toolkits = *toolkits, .installed = installed});
 }
 
 static void report_unknown_feature(const Policy *policy, const char *name, Diags *diags) {
@@ -133,8 +125,8 @@ static SourceVec all_lists(const Options *options, OptionId id) {
     return list;
 }
 
-bool read_request(const Context *context, const Options *options, Request *request, Diags *diags) {
-    *request = request_for(context, NULL);
+bool read_request(const Settings *settings, const Options *options, Request *request, Diags *diags) {
+    *request = request_for(settings, NULL);
     Choices *choices = &request->choices;
     choices->only = option_list(options, OPTION_ONLY);
     choices->supports = all_lists(options, OPTION_SUPPORTS);
@@ -145,11 +137,11 @@ bool read_request(const Context *context, const Options *options, Request *reque
         VEC_PUSH(&names, needs);
     }
     VEC_EACH (const char *, name, &names) {
-        const Feature *feature = policy_feature(context->policy, *name);
+        const Feature *feature = policy_feature(settings->policy, *name);
         if (feature) {
             VEC_PUSH(&choices->needs, feature);
         } else {
-            report_unknown_feature(context->policy, *name, diags);
+            report_unknown_feature(settings->policy, *name, diags);
         }
     }
     return !diags_errors(diags);
@@ -177,12 +169,12 @@ NativeGpus native_gpus(const ThisMachine *machine, Diags *diags) {
     return native;
 }
 
-NativeGpus native_gpus_for(const Context *context, const ToolkitVec *toolkits, const SourceVec *list,
+NativeGpus native_gpus_for(const Settings *settings, const ToolkitVec *toolkits, const SourceVec *list,
                            Diags *diags) {
     VEC_EACH (const Toolkit, toolkit, toolkits) {
-        Request request = request_for(context, toolkit);
+        Request request = request_for(settings, toolkit);
         if (list_needs_gpus(&request, list)) {
-            ThisMachine machine = this_machine_probe(context->rules->catalogue);
+            ThisMachine machine = this_machine_probe(settings->rules->catalogue);
             return native_gpus(&machine, diags);
         }
     }

@@ -9,7 +9,7 @@ static const struct {
     const char *name;
     const char *value; /* null for a switch */
     const char *variable;
-    const char *help;
+    const char *help; /* null for one that only the CMake package gives */
 } table[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"--format", "FORMAT", NULL,
                        "nvcc (default), cmake, torch, msbuild, header, numbers or clang"},
@@ -24,6 +24,7 @@ static const struct {
                          "the GPUs to build for, in place of those that the build names"},
     [OPTION_RELOCATABLE] = {"--relocatable", NULL, NULL, "with --override, keep plain PTX for a device link"},
     [OPTION_ORIGIN] = {"--origin", "NAME", NULL, "in messages, say that the list came from this variable"},
+    [OPTION_FOR_CMAKE] = {"--for-cmake", NULL, NULL, NULL},
     [OPTION_EXPECT] = {"--expect", "LIST", NULL, "fail unless each file holds exactly this code"},
     [OPTION_EXPECT_LINKED] = {"--expect-linked", NULL, NULL,
                               "with --expect, leave out PTX, which a device link drops"},
@@ -71,7 +72,7 @@ static int find_option(const char *name, OptionSet accepted, Diags *diags) {
     }
     Spelling spelling = spelling_start(name);
     for (int id = 0; id < OPTION_COUNT; id++) {
-        if (is_accepted(id, accepted)) {
+        if (is_accepted(id, accepted) && table[id].help) {
             spelling_offer(&spelling, table[id].name);
         }
     }
@@ -121,7 +122,7 @@ Options options_parse(const StrVec *arguments, OptionSet accepted, Diags *diags)
 const char *options_help(OptionSet accepted, OptionSet refused) {
     Buf text = {0};
     for (int id = 0; id < OPTION_COUNT; id++) {
-        if (is_accepted(id, accepted) && !(refused & OPTION_BIT(id))) {
+        if (is_accepted(id, accepted) && table[id].help && !(refused & OPTION_BIT(id))) {
             const char *value = table[id].value ? str_format(" %s", table[id].value) : "";
             const char *variable = table[id].variable ? str_format("  (or %s)", table[id].variable) : "";
             buf_printf(&text, "  %s%s%s\n      %s\n", table[id].name, value, variable, table[id].help);

@@ -132,6 +132,9 @@ static void add_fixes(Json *json, const FixVec *fixes, bool has_package) {
     VEC_EACH (const Fix, fix, fixes) {
         json_open_object(json, NULL);
         json_string(json, "list", fix->list);
+        if (fix->setting) {
+            json_string(json, "setting", fix->setting);
+        }
         json_string(json, "cuda", fix->cuda.text);
         json_string(json, "driver", fix->driver.text);
         if (has_package) {
@@ -167,8 +170,8 @@ static bool print(const char *text) {
     return false;
 }
 
-Status print_result(Output *out, bool as_json, Status status) {
-    if (as_json) {
+Status print_result(Output *out, Status status) {
+    if (out->as_json) {
         return print(finish_json(out, status)) && print(buf_text(&out->json.text)) ? status : STATUS_UNSURE;
     }
     bool printed = print(buf_text(&out->text));

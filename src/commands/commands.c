@@ -72,7 +72,7 @@ Status cli_run_command(const StrVec *arguments) {
     StrVec rest = str_vec_from(arguments, 1);
     Options options = options_parse(&rest, command ? command->options : 0, command ? &out.diags : &ignored);
     out.offers_fixes = command && command->offers_fixes;
-    bool as_json = option_value(&options, OPTION_JSON);
-    prepare_for_exhaustion(as_json);
-    return print_result(&out, as_json, command ? run(command, &options, &out) : STATUS_UNSURE);
+    out.as_json = option_value(&options, OPTION_JSON);
+    prepare_for_exhaustion(out.as_json);
+    return print_result(&out, command ? run(command, &options, &out) : STATUS_UNSURE);
 }

@@ -35,9 +35,9 @@ static void add_json(const Toolkit *toolkit, Target target, Json *json) {
 }
 
 static Status run(const Options *options, Output *out) {
-    const Context *context =
-        expect_operands(options, 0, 0, &out->diags) ? load_context(options, &out->diags) : NULL;
-    const Toolkit *toolkit = context ? find_toolkit(context->policy, options, &out->diags).toolkit : NULL;
+    const Settings *settings =
+        expect_operands(options, 0, 0, &out->diags) ? load_settings(options, &out->diags) : NULL;
+    const Toolkit *toolkit = settings ? find_toolkit(settings->policy, options, &out->diags).toolkit : NULL;
     if (!toolkit) {
         return STATUS_UNSURE;
     }

@@ -1,167 +1,186 @@
-/* `plan`: what to build with, for the GPUs that the code must run on. */
-#include "arch/arch.h"
-#include "cli/cli.h"
+/* `plan`: what to build with and to install, for the GPUs that the code must run on. */
 #include "commands/planner.h"
 #include "packages/packages.h"
 
-static const char *list_text(const Build *build) {
-    StrVec items = codes_as_items(&build->codes);
-    return str_join(&items, ";");
+typedef struct {
+    Plan plan;
+    const Toolkit *toolkit; /* the one that was named, or that serves all; else null */
+    PackageQuestion packages;
+    OfferVec offers;
+} Answer;
+
+/* For a machine that names no driver: those under which its verdict holds. */
+static Range suitable_drivers(const Verdict *verdict) {
+    Machine machine = *verdict->machine;
+    Range range = drivers_of_gpu(verdict->code->rules->policy, machine.gpu.number);
+    LowestDriver lowest = {0};
+    lowest_driver_add(&lowest, verdict->code, &(MachineVec){&machine, 1, 0});
+    range.low = lowest.version;
+    return range;
 }
 
-static const char *cmake_list(const Build *build) {
-    CodeVec codes = codes_for_format(build->toolkit->policy, FORMAT_CMAKE, &build->codes);
-    StrVec items = emit_words(FORMAT_CMAKE, NULL, &codes);
-    return str_join(&items, ";");
+static bool chooses_driver(const Verdict *verdict) {
+    const Machine *machine = verdict->machine;
+    return !driver_is_known(machine->driver) && verdict->runs != RUNS_NO &&
+           !policy_is_tegra(verdict->code->rules->policy, machine->gpu.number);
 }
 
-static const char *site_word(const Machine *machine) {
-    return machine->has_own_driver && machine->driver.version.text
-               ? str_format("%s@%s", machine->gpu.name, machine->driver.version.text)
-               : machine->gpu.name;
+static const char *driver_cell(const Verdict *verdict) {
+    if (chooses_driver(verdict)) {
+        return str_format("driver %s", range_prose(suitable_drivers(verdict)));
+    }
+    return driver_is_known(verdict->machine->driver) ? driver_prose(verdict->machine->driver)
+                                                     : "the driver of its JetPack";
 }
 
-static void draw_build(const PlannedBuild *planned, Buf *text) {
+static void draw_build(const Build *build, Buf *text) {
     /* Beyond this many machines, one row stands for all of a capability. */
     enum { SCREENFUL = 24 };
-    const Build *build = &planned->build;
-    const MachineVec *machines = &planned->question.machines;
-    buf_printf(text, "build with %s, for the list %s\n", build->toolkit->name, list_text(build));
+    StrVec items = codes_as_items(&build->codes);
+    buf_printf(text, "build with %s, for the list %s\n", build->toolkit->name, str_join(&items, ";"));
     size_t unshown[FUTURE_GPU] = {0};
-    VEC_EACH (const Machine, machine, machines) {
-        unshown[machine->gpu.number]++;
+    VEC_EACH (const Verdict, verdict, &build->verdicts) {
+        unshown[verdict->machine->gpu.number]++;
     }
     Table table = {0};
-    for (size_t i = 0; i < build->verdicts.len; i++) {
-        const Machine *machine = &machines->at[i];
-        size_t *count = &unshown[machine->gpu.number];
-        size_t others = machines->len > SCREENFUL && *count ? *count - 1 : 0;
+    VEC_EACH (const Verdict, verdict, &build->verdicts) {
+        size_t *count = &unshown[verdict->machine->gpu.number];
         if (*count) {
-            TABLE_ROW(&table, gpu_prose(&machine->gpu),
-                      str_format("%s%s", driver_prose(machine->driver),
-                                 others ? str_format(", and %zu more of that capability", others) : ""),
-                      verdict_brief(&build->verdicts.at[i]));
+            size_t others = build->verdicts.len > SCREENFUL ? *count - 1 : 0;
+            const char *more = others ? str_format(", and %zu more of that capability", others) : "";
+            TABLE_ROW(&table, gpu_prose(&verdict->machine->gpu),
+                      str_format("%s%s", driver_cell(verdict), more), verdict_brief(verdict));
             *count -= others + 1;
         }
     }
     table_draw(&table, "  ", text);
 }
 
-static void json_verdicts(const Context *context, const PlannedBuild *planned, Json *json) {
-    const Build *build = &planned->build;
+static const char *offer_prose(const Offer *offer) {
+    const char *how = offer->command ? offer->command : offer->spec;
+    if (!how) {
+        return "none is known to run on all";
+    }
+    return offer->runs == RUNS_PTX ? str_format("%s  # runs from PTX", how) : how;
+}
+
+static void draw_text(const Answer *answer, Buf *text) {
+    VEC_EACH (const Build, build, &answer->plan.builds) {
+        draw_build(build, text);
+    }
+    Table table = {0};
+    VEC_EACH (const Offer, offer, &answer->offers) {
+        TABLE_ROW(&table, offer->package->name, offer_prose(offer));
+    }
+    buf_printf(text, "install, for %s\n", hosts_prose(&answer->packages));
+    table_draw(&table, "  ", text);
+    buf_printf(text, "%s\n", tables_caveat(answer->packages.packages));
+}
+
+static void json_build(const Build *build, Json *json) {
+    StrVec gpus = {0};
+    VEC_EACH (const Verdict, verdict, &build->verdicts) {
+        const Machine *machine = verdict->machine;
+        const char *driver = machine->has_own_driver ? machine->driver.version.text : NULL;
+        VEC_PUSH(&gpus, driver ? str_format("%s@%s", machine->gpu.name, driver) : machine->gpu.name);
+    }
+    json_open_object(json, NULL);
+    json_string(json, "cuda", build->toolkit->entry.version.text);
+    json_string(json, "list", cmake_list(build));
+    json_strings(json, "gpus", &gpus);
+    json_close_object(json);
+}
+
+static void json_verdict(const Verdict *verdict, Json *json) {
+    json_open_verdict(json, verdict);
+    if (chooses_driver(verdict)) {
+        Range drivers = suitable_drivers(verdict);
+        json_string(json, "first_driver", drivers.low.text);
+        json_string(json, "last_driver", drivers.high.text);
+    }
+    json_close_object(json);
+}
+
+static void draw_json(const Answer *answer, Json *json) {
+    const Plan *plan = &answer->plan;
+    json_string(json, "cuda", answer->toolkit ? answer->toolkit->entry.version.text : NULL);
+    json_string(json, "list", plan->serves_all ? cmake_list(plan->builds.at) : NULL);
     json_open_array(json, "verdicts");
-    for (size_t i = 0; i < planned->question.machines.len; i++) {
-        const Machine *machine = &planned->question.machines.at[i];
-        Deployment deployment = deployment_for(context, build->toolkit, machine->gpu.number, machine->driver);
-        Verdict verdict = build->refusal ? verdict_of_refusal(build->refusal) : build->verdicts.at[i];
-        json_open_verdict(json, &deployment, &machine->gpu, &verdict);
+    VEC_EACH (const Verdict, verdict, &plan->verdicts) {
+        json_verdict(verdict, json);
+    }
+    json_close_array(json);
+    if (!plan->serves_all) {
+        json_open_array(json, "builds");
+        VEC_EACH (const Build, build, &plan->builds) {
+            json_build(build, json);
+        }
+        json_close_array(json);
+    }
+    json_open_array(json, "packages");
+    VEC_EACH (const Offer, offer, &answer->offers) {
+        json_open_object(json, NULL);
+        json_string(json, "name", offer->package->name);
+        json_string(json, "spec", offer->spec);
+        json_string(json, "command", offer->command);
         json_close_object(json);
     }
     json_close_array(json);
 }
 
-static void draw_builds(const PlannedBuildVec *builds, Output *out) {
-    json_open_array(&out->json, "builds");
-    VEC_EACH (const PlannedBuild, planned, builds) {
-        draw_build(planned, &out->text);
-        StrVec gpus = {0};
-        VEC_EACH (const Machine, machine, &planned->question.machines) {
-            VEC_PUSH(&gpus, site_word(machine));
-        }
-        json_open_object(&out->json, NULL);
-        json_string(&out->json, "cuda", planned->build.toolkit->entry.version.text);
-        json_string(&out->json, "list", cmake_list(&planned->build));
-        json_strings(&out->json, "gpus", &gpus);
-        json_close_object(&out->json);
+/* Those that were given, or else this one's GPUs. None after an error. */
+static MachineVec machines_to_plan_for(const Settings *settings, const Options *options, Diags *diags) {
+    MachineVec machines = given_machines(settings, options, WITH_POLICY_FLEET, diags);
+    if (!machines.len || machines_have_gpus(&machines)) {
+        return machines;
     }
-    json_close_array(&out->json);
-}
-
-static const char *offer_prose(const Offer *offer) {
-    const char *how = offer->command ? offer->command : offer->spec;
-    return !how                    ? "none is known to run on all"
-           : offer->fit == FIT_PTX ? str_format("%s  # runs from PTX", how)
-                                   : how;
-}
-
-static void draw_packages(const PackageQuestion *question, Output *out) {
-    OfferVec offers = newest_offers(question, &out->diags);
-    Table table = {0};
-    json_open_array(&out->json, "packages");
-    VEC_EACH (const Offer, offer, &offers) {
-        json_open_object(&out->json, NULL);
-        json_string(&out->json, "name", offer->package->name);
-        json_string(&out->json, "spec", offer->spec);
-        json_string(&out->json, "command", offer->command);
-        json_close_object(&out->json);
-        TABLE_ROW(&table, offer->package->name, offer_prose(offer));
-    }
-    json_close_array(&out->json);
-    buf_printf(&out->text, "install, for %s\n", hosts_prose(question));
-    table_draw(&table, "  ", &out->text);
-    buf_printf(&out->text, "%s\n", tables_caveat(question->packages));
-}
-
-/* This machine's GPUs, under the drivers of `given` or else its own. None, after an error, where no GPU is
- * known. */
-static MachineVec local_sites(const Context *context, const MachineVec *given, Diags *diags) {
-    ThisMachine here = this_machine_probe(context->rules->catalogue);
+    ThisMachine here = this_machine_probe(settings->rules->catalogue);
     NativeGpus native = native_gpus(&here, diags);
-    MachineVec machines = {0};
-    DriverVec drivers = {0};
     if (!native.numbers.len) {
         Diag *diag = diag_error(diags, DIAG_NO_GPU, "no GPU was named, and none was found");
         diag->note = native.why_none;
         diag->help = "name the GPUs with --gpu or --fleet";
-        return machines;
+        return (MachineVec){0};
     }
-    VEC_EACH (const Gpu, gpu, &here.gpus) {
-        VEC_PUSH(&machines, (Machine){.gpu = *gpu});
-    }
-    VEC_EACH (const Machine, machine, given) {
-        VEC_PUSH(&drivers, driver_is_known(machine->driver) ? machine->driver : this_machine_driver(&here));
-    }
-    return machines_under(&machines, &drivers);
-}
-
-static bool read_sites(const Context *context, const Options *options, MachineVec *machines, Diags *diags) {
-    MachineVec given = given_machines(context, options, WITH_POLICY_FLEET, diags);
-    *machines = given.len && !given.at[0].gpu.number ? local_sites(context, &given, diags) : given;
-    return machines->len;
+    machines = this_machine_fill(&here, &machines, LEVEL_ERROR, diags);
+    return machines_distinct(&machines);
 }
 
 static Status run(const Options *options, Output *out) {
-    const Context *context =
-        expect_operands(options, 0, 0, &out->diags) ? load_context(options, &out->diags) : NULL;
+    Diags *diags = &out->diags;
+    const Settings *settings = expect_operands(options, 0, 0, diags) ? load_settings(options, diags) : NULL;
     Request request;
-    MachineVec machines = {0};
-    if (!context || !read_request(context, options, &request, &out->diags) ||
-        !read_sites(context, options, &machines, &out->diags)) {
+    if (!settings || !read_request(settings, options, &request, diags)) {
         return STATUS_UNSURE;
     }
-    bool is_named = option_value(options, OPTION_CUDA) || option_value(options, OPTION_NVCC);
-    const Toolkit *toolkit = is_named ? find_toolkit(context->policy, options, &out->diags).toolkit : NULL;
-    PackageQuestion packages = package_question(context, options, &out->diags);
-    if (diags_errors(&out->diags)) {
-        return STATUS_UNSURE;
-    }
-    packages.machines = machines;
-    packages.follows_gpus = true;
     request.choices.minimal = !option_value(options, OPTION_NO_MINIMAL);
-    BuildPlan plan = judge_plan(&request, &machines, toolkit);
-    const Build *build = &plan.whole.build;
-    diags_append(&out->diags, &plan.diags);
-    json_string(&out->json, "cuda", plan.serves_all || toolkit ? build->toolkit->entry.version.text : NULL);
-    json_string(&out->json, "list", plan.serves_all ? cmake_list(build) : NULL);
-    json_verdicts(context, &plan.whole, &out->json);
-    if (plan.serves_all) {
-        draw_build(&plan.whole, &out->text);
-    } else {
-        draw_builds(&plan.builds, out);
-        offer_fixes(out, plan_fixes(&plan));
+    MachineVec machines = machines_to_plan_for(settings, options, diags);
+    if (!machines.len) {
+        return STATUS_UNSURE;
     }
-    draw_packages(&packages, out);
-    return plan.serves_all ? STATUS_YES : STATUS_NO;
+    Answer answer = {0};
+    if (option_value(options, OPTION_CUDA) || option_value(options, OPTION_NVCC)) {
+        answer.toolkit = find_toolkit(settings->policy, options, diags).toolkit;
+    }
+    answer.packages = package_question(settings, options, diags);
+    if (diags_errors(diags)) {
+        return STATUS_UNSURE;
+    }
+    answer.plan = judge_plan(&request, &machines, answer.toolkit);
+    if (answer.plan.serves_all) {
+        answer.toolkit = answer.plan.builds.at[0].toolkit;
+    }
+    diags_append(diags, &answer.plan.diags);
+    offer_fixes(out, answer.plan.fixes);
+    answer.packages.machines = machines;
+    answer.packages.follows_gpus = true;
+    answer.offers = newest_offers(&answer.packages, diags);
+    if (out->as_json) {
+        draw_json(&answer, &out->json);
+    } else {
+        draw_text(&answer, &out->text);
+    }
+    return answer.plan.serves_all ? STATUS_YES : STATUS_NO;
 }
 
 const CliCommand plan_command = {

@@ -4,12 +4,12 @@
 #include "policy/policy.h"
 
 static Status show(const Options *options, Output *out) {
-    const Context *context =
-        expect_operands(options, 1, 1, &out->diags) ? load_context(options, &out->diags) : NULL;
-    if (!context) {
+    const Settings *settings =
+        expect_operands(options, 1, 1, &out->diags) ? load_settings(options, &out->diags) : NULL;
+    if (!settings) {
         return STATUS_UNSURE;
     }
-    const Policy *policy = context->policy;
+    const Policy *policy = settings->policy;
     buf_add(&out->text, policy_as_yaml(policy));
     json_string(&out->json, "file", policy->file);
     node_as_json(&out->json, "policy", policy->tree);
@@ -38,9 +38,9 @@ static Status verify(const Options *options, Output *out) {
     if (option_value(options, OPTION_CUDA)) {
         diag_error(&out->diags, DIAG_USAGE, "policy verify asks a real nvcc, so it does not take --cuda");
     }
-    const Context *context =
-        expect_operands(options, 1, 1, &out->diags) ? load_context(options, &out->diags) : NULL;
-    FoundToolkit found = context ? find_toolkit(context->policy, options, &out->diags) : (FoundToolkit){0};
+    const Settings *settings =
+        expect_operands(options, 1, 1, &out->diags) ? load_settings(options, &out->diags) : NULL;
+    FoundToolkit found = settings ? find_toolkit(settings->policy, options, &out->diags) : (FoundToolkit){0};
     if (!found.toolkit) {
         return STATUS_UNSURE;
     }

@@ -7,7 +7,7 @@
 #include "verdict/verdict.h"
 
 typedef struct {
-    const Context *context;
+    const Settings *settings;
     MachineQuestion question;
     MachineState state;
     PackageQuestion packages; /* with this machine's machines */
@@ -27,12 +27,11 @@ static void show_system(Doctor *doctor, const ThisMachine *machine) {
 }
 
 static void show_driver(Doctor *doctor) {
-    const Policy *policy = doctor->context->policy;
+    const Policy *policy = doctor->settings->policy;
     const IntVec *numbers = &doctor->state.numbers;
     Json *json = &doctor->out->json;
     Driver driver = doctor->state.driver;
-    const DriverBranch *branch =
-        driver_branch(policy, driver_by_table(policy, numbers->len ? numbers->at[0] : 0, driver));
+    const DriverBranch *branch = driver_branch(policy, numbers->len ? numbers->at[0] : 0, driver);
     const char *cuda = version_known(driver.cuda) || !branch ? driver.cuda.text : branch->cuda.text;
     if (!driver.version.text && !cuda) {
         TABLE_ROW(&doctor->screen, "driver", "none");
@@ -71,8 +70,8 @@ static void list_gpus(const Doctor *doctor) {
 }
 
 static BuildQuestion build_question(const Doctor *doctor, const Options *options, const Toolkit *toolkit) {
-    BuildQuestion question = {.request = request_for(doctor->context, toolkit),
-                              .list = given_list(doctor->context->policy, options)};
+    BuildQuestion question = {.request = request_for(doctor->settings, toolkit),
+                              .list = given_list(doctor->settings->policy, options)};
     question.machines = doctor->state.numbers.len ? doctor->state.machines : (MachineVec){0};
     question.source = question.list.len ? LIST_GIVEN : LIST_NEAREST;
     if (doctor->question.named_gpus.len) {
@@ -98,11 +97,9 @@ static void show_gpus(Doctor *doctor, const Build *build) {
     for (size_t i = 0; i < doctor->state.gpus.len; i++) {
         const Gpu *gpu = &doctor->state.gpus.at[i];
         const char *outcome = "";
-        if (gpu->number && judged < build->verdicts.len) {
+        if (gpu->number && !build->refusal && judged < build->verdicts.len) {
             const Verdict *verdict = &build->verdicts.at[judged++];
-            Deployment deployment =
-                deployment_for(doctor->context, build->toolkit, gpu->number, doctor->state.driver);
-            json_open_verdict(json, &deployment, gpu, verdict);
+            json_open_verdict(json, verdict);
             json_close_object(json);
             outcome = str_format(": %s", verdict_brief(verdict));
         }
@@ -117,10 +114,10 @@ static void show_gpus(Doctor *doctor, const Build *build) {
 }
 
 /* Where something else is wrong too, a fix helps with the build but is no whole remedy. */
-static void offer_build_fixes(Doctor *doctor, const Options *options, FixQuestion question,
+static void offer_build_fixes(Doctor *doctor, const Options *options, ListSearch question,
                               const Diags *diags) {
-    question.installed = installed_toolkits(doctor->context->policy, options);
-    FixVec fixes = find_fixes(&question);
+    question.installed = other_toolkits_here(doctor->settings->policy, options);
+    FixVec fixes = find_list_fixes(&question);
     const char *help = fixes_prose(&fixes, NULL, NULL);
     const char *compat = forward_compatibility(&doctor->packages, &question);
     add_help(diags, help && compat ? str_format("%s; or %s", help, compat) : help ? help : compat);
@@ -135,14 +132,17 @@ static Build examine_build(Doctor *doctor, const Options *options, const Toolkit
         show_list(doctor, &question.list, &build);
     }
     show_gpus(doctor, &build);
-    if (!build.verdicts.len) {
-        Deployment deployment = deployment_for(doctor->context, toolkit, 0, doctor->state.driver);
-        report_driver_alone(&deployment, &build.images, &build.diags);
+    if (!build.verdicts.len || build.refusal) {
+        const GpuCode *code = gpu_code_of(doctor->settings->rules, doctor->settings->platform, toolkit,
+                                          images_of_codes(&build.codes));
+        Machine driver = {.driver = doctor->state.driver};
+        Verdict verdict = verdict_of(code, &driver);
+        report_verdict(&verdict, NULL, &build.diags);
     }
     question.machines = doctor->state.machines;
     if (toolkit && diags_errors(&build.diags)) {
         offer_build_fixes(doctor, options,
-                          (FixQuestion){.build = question, .toolkits = toolkits_of_one(toolkit)},
+                          (ListSearch){.build = question, .toolkits = toolkits_of_one(toolkit)},
                           &build.diags);
     } else if (build.toolkit && !question.list.len) {
         Command bare = call_command(&(Call){0}, &(Diags){0});
@@ -156,7 +156,8 @@ static void recommend_toolkit(Doctor *doctor) {
     const MachineState *state = &doctor->state;
     bool has_facts = state->numbers.len || driver_is_known(state->driver);
     NewestToolkits newest =
-        has_facts ? newest_toolkits(doctor->context, &state->numbers, state->driver) : (NewestToolkits){0};
+        has_facts ? newest_toolkits(doctor->settings->rules, doctor->settings->platform, &state->machines)
+                  : (NewestToolkits){0};
     json_string(&doctor->out->json, "newest_suitable_cuda", newest.for_sass.text);
     bool differs = version_known(newest.for_ptx) && version_compare(newest.for_ptx, newest.for_sass) != 0;
     const char *remark = differs ? str_format(" (%s if it must run from PTX)", newest.for_ptx.text) : "";
@@ -168,8 +169,8 @@ static void recommend_toolkit(Doctor *doctor) {
 
 static bool read_options(Doctor *doctor, const Options *options) {
     Diags *diags = &doctor->out->diags;
-    MachineVec machines = given_machines(doctor->context, options, WITHOUT_POLICY_FLEET, diags);
-    doctor->packages = package_question(doctor->context, options, diags);
+    MachineVec machines = given_machines(doctor->settings, options, WITHOUT_POLICY_FLEET, diags);
+    doctor->packages = package_question(doctor->settings, options, diags);
     doctor->question.requires_gpu = option_value(options, OPTION_REQUIRE_GPU);
     if (!name_machine(&doctor->question, &machines)) {
         diag_error(diags, DIAG_USAGE, "a machine has one driver")->help = "`nvcc-arch check` takes several";
@@ -180,11 +181,11 @@ static bool read_options(Doctor *doctor, const Options *options) {
 static void examine_machine(Doctor *doctor) {
     if (!doctor->question.named_gpus.len || !driver_is_known(doctor->question.named_driver)) {
         ThisMachine *machine = ARENA_NEW(ThisMachine);
-        *machine = this_machine_probe(doctor->context->rules->catalogue);
+        *machine = this_machine_probe(doctor->settings->rules->catalogue);
         doctor->question.machine = machine;
         show_system(doctor, machine);
     }
-    doctor->state = judge_machine(doctor->context->policy, &doctor->question);
+    doctor->state = judge_machine(doctor->settings->policy, &doctor->question);
     doctor->packages.machines = doctor->state.machines;
     diags_append(&doctor->out->diags, &doctor->state.diags);
     show_driver(doctor);
@@ -192,12 +193,12 @@ static void examine_machine(Doctor *doctor) {
 }
 
 static Status run(const Options *options, Output *out) {
-    const Context *context = load_context(options, &out->diags);
-    Doctor doctor = {.context = context, .out = out};
-    if (!context || !read_options(&doctor, options)) {
+    const Settings *settings = load_settings(options, &out->diags);
+    Doctor doctor = {.settings = settings, .out = out};
+    if (!settings || !read_options(&doctor, options)) {
         return STATUS_UNSURE;
     }
-    FoundToolkit found = find_toolkit(context->policy, options, &out->diags);
+    FoundToolkit found = find_toolkit(settings->policy, options, &out->diags);
     examine_toolkits(options, &found, &doctor.screen, out);
     CompilerChoice compiler =
         found.toolkit ? examine_host_compiler(&found, &doctor.screen, out) : (CompilerChoice){0};
@@ -206,7 +207,7 @@ static Status run(const Options *options, Output *out) {
     examine_machine(&doctor);
     Build build = examine_build(&doctor, options, found.toolkit);
     if (tries) {
-        try_build(context, &found, build.refusal ? &(CodeVec){0} : &build.codes, &compiler, &doctor.screen,
+        try_build(settings, &found, build.refusal ? &(CodeVec){0} : &build.codes, &compiler, &doctor.screen,
                   out);
     } else {
         json_string(&out->json, "trial", NULL);

@@ -10,7 +10,7 @@
 void examine_toolkits(const Options *options, const FoundToolkit *found, Table *screen, Output *out);
 CompilerChoice examine_host_compiler(const FoundToolkit *found, Table *screen, Output *out);
 /* Needs a real nvcc. */
-void try_build(const Context *context, const FoundToolkit *found, const CodeVec *codes,
+void try_build(const Settings *settings, const FoundToolkit *found, const CodeVec *codes,
                const CompilerChoice *compiler, Table *screen, Output *out);
 
 /* doctor_python.c: the toolkit may be null. */

@@ -12,12 +12,12 @@ static const char *show_verdicts(const PackageQuestion *question, const PackageA
     json_open_array(json, "verdicts");
     for (size_t i = 0; answer->variants.len && i < question->machines.len; i++) {
         const Gpu *gpu = &question->machines.at[i].gpu;
-        const PackageVerdict *result = &answer->variants.at[0].verdicts.at[i];
+        const Verdict *result = &answer->variants.at[0].verdicts.at[i];
         if (gpu->number && !result->unknown) {
-            json_open_verdict(json, &result->deployment, gpu, &result->verdict);
+            json_open_verdict(json, result);
             json_close_object(json);
-            if (!str_vec_has(&outcomes, package_verdict_brief(result))) {
-                VEC_PUSH(&outcomes, package_verdict_brief(result));
+            if (!str_vec_has(&outcomes, verdict_brief(result))) {
+                VEC_PUSH(&outcomes, verdict_brief(result));
             }
         }
     }
@@ -72,13 +72,12 @@ void examine_python(const PackageQuestion *question, const Toolkit *toolkit, Tab
  * that names no variant was built by someone else. */
 static VariantVec variants_installed(const PackageQuestion *question, const Distribution *distribution,
                                      const Spec *spec) {
-    const Policy *policy = question->context->policy;
     VariantVec variants = {0};
     if (distribution->archs) {
-        VEC_PUSH(&variants, installed_variant(policy, question->packages, spec, distribution->cuda,
-                                              distribution->archs));
+        VEC_PUSH(&variants, installed_variant(question->settings, question->packages, spec,
+                                              distribution->cuda, distribution->archs));
     } else if (!distribution->is_from_conda && (spec->variant || !strstr(spec->package->spec, "{major}"))) {
-        variants = spec_variants(policy, question->packages, spec, &(Diags){0});
+        variants = spec_variants(question->settings, question->packages, spec, &(Diags){0});
     }
     return variants;
 }
@@ -89,12 +88,12 @@ static PackageAnswer judge_framework(const PackageQuestion *question, const Dist
         spec_parse(question->packages, str_format("%s==%s", distribution->name, distribution->version));
     VariantVec variants = variants_installed(question, distribution, &spec);
     PackageAnswer answer = judge_variants(question, &variants);
-    if (answer.fit == FIT_UNKNOWN) {
-        return (PackageAnswer){.fit = FIT_UNKNOWN};
+    if (answer.runs == RUNS_UNKNOWN) {
+        return (PackageAnswer){.runs = RUNS_UNKNOWN};
     }
-    if (answer.fit == FIT_NO) {
+    if (answer.runs == RUNS_NO) {
         spec.release = version_leading(distribution->version); /* also of a nightly build */
-        add_help(&answer.diags, package_remedy(question, &spec, &answer).help);
+        find_package_fixes(question, &spec, &answer);
     }
     diags_append_as_warnings(diags, &answer.diags);
     return answer;
@@ -121,7 +120,7 @@ static void judge_bundled_compiler(const PackageQuestion *question, const Bundle
                                    Diags *diags) {
     Diags found = {0};
     VEC_EACH (const Machine, machine, &question->machines) {
-        Version first = gpu_first_toolkit(question->context->policy, machine->gpu.number);
+        Version first = gpu_first_toolkit(question->settings->policy, machine->gpu.number);
         if (version_known(compiler->cuda) && version_compare(compiler->cuda, first) < 0) {
             diag_warning(&found, DIAG_TOO_NEW, "the %s in %s is from CUDA %d.%d, which cannot compile for %s",
                          compiler->what, compiler->package, compiler->cuda.part[0], compiler->cuda.part[1],

@@ -59,21 +59,18 @@ MachineState judge_machine(const Policy *policy, const MachineQuestion *question
         report_trouble(question, &state);
     }
     if (machine && !driver_is_known(state.driver)) {
-        state.driver = this_machine_driver(machine);
         report_unknown_version(policy, machine, &state.diags);
     }
-    VEC_EACH (const Gpu, gpu, &state.gpus) {
-        if (gpu->number) {
-            VEC_PUSH(&state.numbers, gpu->number);
-            VEC_PUSH(&state.machines, (Machine){*gpu, state.driver, false, NULL});
-        } else {
-            diag_warning(&state.diags, DIAG_NO_GPU, "the architecture of %s is not known", gpu->name)->help =
-                "install the driver, or name the GPU with --gpu";
-        }
+    MachineVec named = {0};
+    VEC_EACH (const Gpu, gpu, &question->named_gpus) {
+        VEC_PUSH(&named, (Machine){.gpu = *gpu, .driver = state.driver});
     }
-    if (!state.machines.len) {
-        VEC_PUSH(&state.machines, (Machine){{"", 0}, state.driver, false, NULL});
+    if (!named.len) {
+        VEC_PUSH(&named, (Machine){.gpu = {"", 0}, .driver = state.driver});
     }
+    state.machines = machine ? this_machine_fill(machine, &named, LEVEL_WARNING, &state.diags) : named;
+    state.driver = state.machines.at[0].driver;
+    state.numbers = machine_numbers(&state.machines);
     return state;
 }
 
@@ -104,14 +101,14 @@ static bool warn_of_refused_flags(const Request *request, const Command *bare, c
 
 void judge_default_target(const PackageQuestion *question, const Command *bare, const Build *fitted,
                           Diags *diags) {
-    const Context *context = question->context;
+    const Settings *settings = question->settings;
     CodeVec codes = codes_or_default(fitted->toolkit, &(Resolution){.valid = true});
     StrVec items = codes_as_items(&fitted->codes);
     const char *origin = "nvcc's default";
     const char *help = str_format("build with the list \"%s\", as in CUDAARCHS", str_join(&items, ";"));
     if (bare->arch_options.len) {
-        Request request = request_for(context, fitted->toolkit);
-        StrVec flags = emit_nvcc(&context->policy->platforms[context->platform], &fitted->codes);
+        Request request = request_for(settings, fitted->toolkit);
+        StrVec flags = emit_nvcc(&settings->policy->platforms[settings->platform], &fitted->codes);
         codes = command_codes(&request, bare);
         origin = str_format("the code named in %s", origins_of_flags(bare));
         help = str_format("put %s in place of the architecture flags there", str_join(&flags, " "));
@@ -119,50 +116,50 @@ void judge_default_target(const PackageQuestion *question, const Command *bare, 
             return;
         }
     }
-    ImageVec images = images_of_codes(&codes);
+    const GpuCode *code =
+        gpu_code_of(settings->rules, settings->platform, fitted->toolkit, images_of_codes(&codes));
     Diags found = {0};
     for (size_t i = 0; codes.len && i < question->machines.len; i++) {
         const Machine *machine = &question->machines.at[i];
-        Deployment deployment =
-            deployment_for(context, fitted->toolkit, machine->gpu.number, machine->driver);
-        Verdict verdict = verdict_of(&deployment, &images);
+        Verdict verdict = verdict_of(code, machine);
         if (machine->gpu.number && verdict.runs == RUNS_NO) {
             const char *subject = str_format("%s, %s,", origin, codes_prose(&codes));
-            report_obstacle(&deployment, &machine->gpu, &verdict, subject, LEVEL_WARNING, &found)->help =
-                help;
+            report_obstacle(&verdict, subject, LEVEL_WARNING, &found)->help = help;
         }
     }
     diags_append_new(diags, &found);
 }
 
 /* The package replaces the driver's library, and leaves the kernel's part, which must know the GPU. */
-static bool passes_with_compat(const PackageQuestion *question, const FixQuestion *failing) {
+static bool passes_with_compat(const PackageQuestion *question, const ListSearch *failing) {
     const Toolkit *toolkit = &failing->toolkits.at[0];
     const Packages *packages = question->packages;
+    const GpuCode *nothing =
+        gpu_code_of(question->settings->rules, question->settings->platform, NULL, (ImageVec){0});
     BuildQuestion changed = failing->build;
     changed.machines = (MachineVec){0};
     VEC_EACH (const Machine, machine, &failing->build.machines) {
-        const char *brand = gpu_brand(packages, question->context->rules, &machine->gpu);
-        Deployment kernel = deployment_for(question->context, NULL, machine->gpu.number, machine->driver);
+        const char *brand = gpu_brand(packages, question->settings->rules, &machine->gpu);
+
         if (!brand || !str_equal(brand, packages->forward_compatible) ||
-            verdict_of(&kernel, &(ImageVec){0}).obstacle != OBSTACLE_NO_KERNEL_IMAGE) {
+            verdict_of(nothing, machine).obstacle != OBSTACLE_NO_KERNEL_IMAGE) {
             return false;
         }
-        VEC_PUSH(&changed.machines, (Machine){machine->gpu, {.cuda = toolkit->entry.version}, false, NULL});
+        VEC_PUSH(&changed.machines, (Machine){.gpu = machine->gpu, .driver.cuda = toolkit->entry.version});
     }
     Build build = judge_build(&changed, toolkit);
     return !diags_errors(&build.diags);
 }
 
 /* A toolkit's image excepts just the branches that its cuda-compat works on. */
-const char *forward_compatibility(const PackageQuestion *question, const FixQuestion *failing) {
+const char *forward_compatibility(const PackageQuestion *question, const ListSearch *failing) {
     Version cuda = failing->toolkits.at[0].entry.version;
     Driver driver = failing->build.machines.at[0].driver;
-    const DriverBranch *branch = driver_branch(question->context->policy, driver);
+    const DriverBranch *branch = driver_branch(question->settings->policy, 0, driver);
     const RangeVec *branches =
         &toolkit_image(packages_find(question->packages, "nvidia/cuda"), cuda)->also_starts_on;
     if (!branch || version_compare(branch->cuda, cuda) >= 0 ||
-        driver_platform(question->context->platform, driver) != PLATFORM_LINUX ||
+        driver_platform(question->settings->platform, driver) != PLATFORM_LINUX ||
         (branches->len && !ranges_hold(branches, branch->branch)) || !passes_with_compat(question, failing)) {
         return NULL;
     }

@@ -35,6 +35,6 @@ void judge_default_target(const PackageQuestion *question, const Command *bare, 
 
 /* For a build with one toolkit that fails: how the cuda-compat package lets it pass under the present driver.
  * Null where it does not. */
-const char *forward_compatibility(const PackageQuestion *question, const FixQuestion *failing);
+const char *forward_compatibility(const PackageQuestion *question, const ListSearch *failing);
 
 #endif

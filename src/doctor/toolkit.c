@@ -112,9 +112,9 @@ CompilerChoice examine_host_compiler(const FoundToolkit *found, Table *screen, O
     return choice;
 }
 
-void try_build(const Context *context, const FoundToolkit *found, const CodeVec *codes,
+void try_build(const Settings *settings, const FoundToolkit *found, const CodeVec *codes,
                const CompilerChoice *compiler, Table *screen, Output *out) {
-    TrialRequest request = trial_request(context, found->nvcc.path, found->toolkit, codes, compiler);
+    TrialRequest request = trial_request(settings, found->nvcc.path, found->toolkit, codes, compiler);
     Trials trials = trials_run(&request);
     TrialAnswer answer = judge_trials(&trials);
     diags_append(&out->diags, &answer.diags);

@@ -56,8 +56,8 @@ Trials trials_run(const TrialRequest *request) {
     return trials;
 }
 
-static StrVec flags_for(const Context *context, const CodeVec *codes, const CompilerChoice *compiler) {
-    StrVec flags = emit_nvcc(&context->policy->platforms[context->platform], codes);
+static StrVec flags_for(const Settings *settings, const CodeVec *codes, const CompilerChoice *compiler) {
+    StrVec flags = emit_nvcc(&settings->policy->platforms[settings->platform], codes);
     /* nvcc finds any other choice of compiler by itself. */
     if (compiler->is_for_cmake) {
         VEC_PUSH(&flags, "-ccbin");
@@ -66,12 +66,12 @@ static StrVec flags_for(const Context *context, const CodeVec *codes, const Comp
     return flags;
 }
 
-TrialRequest trial_request(const Context *context, const char *nvcc, const Toolkit *toolkit,
+TrialRequest trial_request(const Settings *settings, const char *nvcc, const Toolkit *toolkit,
                            const CodeVec *codes, const CompilerChoice *compiler) {
-    TrialRequest request = {nvcc, flags_for(context, codes, compiler), codes->len, {0}};
-    if (version_compare(toolkit->entry.version, context->policy->lto_since) >= 0) {
+    TrialRequest request = {nvcc, flags_for(settings, codes, compiler), codes->len, {0}};
+    if (version_compare(toolkit->entry.version, settings->policy->lto_since) >= 0) {
         /* What keeps LTO from linking does so for any target, and the default takes least time. */
-        request.lto_flags = flags_for(context, &(CodeVec){0}, compiler);
+        request.lto_flags = flags_for(settings, &(CodeVec){0}, compiler);
         VEC_PUSH(&request.lto_flags, "-dlto");
         VEC_PUSH(&request.lto_flags, "-rdc=true");
     }

@@ -1,9 +1,9 @@
 #ifndef NVCC_ARCH_DOCTOR_TRIAL_H
 #define NVCC_ARCH_DOCTOR_TRIAL_H
 
+#include "cli/cli.h"
 #include "machine/machine.h"
 #include "os/os.h"
-#include "verdict/verdict.h"
 
 /* Has a real nvcc compile and link a tiny program. */
 
@@ -32,7 +32,7 @@ Trials trials_run(const TrialRequest *request);
 /* What a trial build should try, and what it shows. */
 
 /* No codes are nvcc's default. */
-TrialRequest trial_request(const Context *context, const char *nvcc, const Toolkit *toolkit,
+TrialRequest trial_request(const Settings *settings, const char *nvcc, const Toolkit *toolkit,
                            const CodeVec *codes, const CompilerChoice *compiler);
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "machine/machine.h"
 
 static bool add_fit(Page *page, const Options *options, const HostCompiler *compiler) {
-    FoundToolkit found = find_toolkit(page->context->policy, options, &page->out->diags);
+    FoundToolkit found = find_toolkit(page->settings->policy, options, &page->out->diags);
     if (!found.toolkit) {
         return false;
     }
@@ -23,7 +23,7 @@ static bool add_fit(Page *page, const Options *options, const HostCompiler *comp
 }
 
 Status explain_compiler(Page *page, const Options *options, const HostCompiler *compiler) {
-    StrVec toolkits = toolkits_for_compiler(page->context->policy, compiler);
+    StrVec toolkits = toolkits_for_compiler(page->settings->policy, compiler);
     json_string(&page->out->json, "kind", "compiler");
     json_strings(&page->out->json, "toolkits", &toolkits);
     TABLE_ROW(&page->facts, "toolkits that take it",

@@ -65,7 +65,7 @@ static void add_feature(const Toolkit *toolkit, const Feature *feature, const Si
 
 static void add_target(const PackageQuestion *question, const Messages *messages, const Sighting *sighting,
                        BlankVec *blanks) {
-    const Policy *policy = question->context->policy;
+    const Policy *policy = question->settings->policy;
     Target target = sighting->target;
     Lifetime lifetime = target_lifetime(policy, target);
     VEC_PUSH(blanks, (Blank){"{target}", target_name(target)});
@@ -115,7 +115,7 @@ Diagnosis diagnose(const PackageQuestion *question, const Messages *messages, co
         add_target(question, messages, sighting, &blanks);
     }
     if (*sighting->slots[SLOT_ISA]) {
-        add_isa(question->context->policy, version_leading(sighting->slots[SLOT_ISA]), &blanks);
+        add_isa(question->settings->policy, version_leading(sighting->slots[SLOT_ISA]), &blanks);
     }
     StrVec next = lines_without_blanks(&sighting->message->next, &blanks);
     return (Diagnosis){lines_without_blanks(&sighting->message->details, &blanks),

@@ -102,7 +102,7 @@ static void draw_machines(Page *page, const MachineVec *machines) {
 
 static Status explain_smi_tables(Page *page, const char *log) {
     Diags *diags = &page->out->diags;
-    MachineVec machines = fleet_of_log(page->context->rules, "stdin", log, diags);
+    MachineVec machines = fleet_of_log(page->settings->rules, "stdin", log, diags);
     if (diags_errors(diags)) {
         return STATUS_UNSURE;
     }

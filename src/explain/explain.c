@@ -14,7 +14,7 @@ static const char *after_kind(const char *thing, const char *kind) {
 }
 
 static Status explain_toolkit_named(Page *page, const char *text) {
-    const Toolkit *toolkit = toolkit_named(page->context->policy, text, &page->out->diags);
+    const Toolkit *toolkit = toolkit_named(page->settings->policy, text, &page->out->diags);
     if (toolkit) {
         explain_toolkit(page, toolkit);
     }
@@ -23,7 +23,7 @@ static Status explain_toolkit_named(Page *page, const char *text) {
 
 static Status explain_driver_named(Page *page, const char *text) {
     Version version;
-    if (!driver_named(page->context->policy, text, &version, &page->out->diags)) {
+    if (!driver_named(page->settings->policy, text, &version, &page->out->diags)) {
         return STATUS_UNSURE;
     }
     explain_driver(page, version);
@@ -31,7 +31,7 @@ static Status explain_driver_named(Page *page, const char *text) {
 }
 
 static Status explain_hardware(Page *page, const char *thing) {
-    const Rules *rules = page->context->rules;
+    const Rules *rules = page->settings->rules;
     Diags *diags = &page->out->diags;
     Item item = item_parse(thing);
     const Family *family = policy_family(rules->policy, thing);
@@ -56,7 +56,7 @@ static Status explain_hardware(Page *page, const char *thing) {
 }
 
 static Status explain_name(Page *page, const char *thing) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     const char *toolkit = after_kind(thing, "cuda");
     const char *driver = after_kind(thing, "driver");
     Version bare = {0};
@@ -115,19 +115,20 @@ static void offer_other_reading(const Policy *policy, const char *thing, const c
 }
 
 static Status run(const Options *options, Output *out) {
-    const Context *context =
-        expect_operands(options, 1, SIZE_MAX, &out->diags) ? load_context(options, &out->diags) : NULL;
-    if (!context) {
+    const Settings *settings =
+        expect_operands(options, 1, SIZE_MAX, &out->diags) ? load_settings(options, &out->diags) : NULL;
+    if (!settings) {
         return STATUS_UNSURE;
     }
-    Page page = {.context = context, .packages = package_question(context, options, &out->diags), .out = out};
+    Page page = {
+        .settings = settings, .packages = package_question(settings, options, &out->diags), .out = out};
     if (diags_errors(&out->diags)) {
         return STATUS_UNSURE;
     }
     const char *thing = str_trim(str_join(&options->operands, " "));
     HostCompiler compiler = host_compiler_named(thing);
     Status status = compiler.kind ? explain_compiler(&page, options, &compiler) : explain(&page, thing);
-    offer_other_reading(context->policy, thing, page.title, out);
+    offer_other_reading(settings->policy, thing, page.title, out);
     if (page.title) {
         json_string(&out->json, "name", page.title);
         buf_printf(&out->text, "%s\n", printable(page.title));

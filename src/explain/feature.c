@@ -17,7 +17,7 @@ static const char *capabilities_of(const Policy *policy, const TargetVec *target
 }
 
 void explain_feature(Page *page, const Feature *feature) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     TABLE_ROW(&page->facts, "means", feature->means);
     TargetVec seen = {0};
     StrVec all = {0};

@@ -17,7 +17,7 @@ static void add_capability(Page *page, const char *kind, const Architecture *arc
 
 static void add_toolkits(Page *page, Version first, const ToolkitEntry *last) {
     Range range = {.low = first};
-    if (last && last != VEC_LAST(&page->context->policy->toolkits)) {
+    if (last && last != VEC_LAST(&page->settings->policy->toolkits)) {
         range.high = last->version;
     }
     TABLE_ROW(&page->facts, "toolkits",
@@ -27,17 +27,14 @@ static void add_toolkits(Page *page, Version first, const ToolkitEntry *last) {
 }
 
 static void add_drivers(Page *page, const Architecture *architecture) {
-    Range range = {.high = architecture->last_driver};
-    if (!architecture->tegra) {
-        range.low = lowest_driver_for_gpu(page->context->policy, architecture->number);
-    }
+    Range range = drivers_of_gpu(page->settings->policy, architecture->number);
     TABLE_ROW(&page->facts, "drivers", architecture->tegra ? "the one in JetPack" : range_prose(range));
     json_string(&page->out->json, "first_driver", range.low.text);
     json_string(&page->out->json, "last_driver", range.high.text);
 }
 
 static void add_renumbering(Page *page, const Architecture *architecture) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     int other = architecture->was ? architecture->was : architecture->becomes;
     Lifetime lifetime = target_lifetime(policy, target_plain(other));
     if (lifetime.first) {
@@ -64,7 +61,7 @@ static void add_list(Page *page, Target target) {
 }
 
 void explain_target(Page *page, Target target) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     Architecture architecture = policy_architecture_or_blank(policy, target.number);
     add_capability(page, "target", &architecture);
     TABLE_ROW(&page->facts, "such as", or_unknown(architecture.such_as));
@@ -81,7 +78,7 @@ void explain_target(Page *page, Target target) {
 }
 
 void explain_gpu(Page *page, const Gpu *gpu) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     Architecture architecture = policy_architecture_or_blank(policy, gpu->number);
     Target target = target_plain(gpu->number);
     add_capability(page, "gpu", &architecture);
@@ -94,7 +91,7 @@ void explain_gpu(Page *page, const Gpu *gpu) {
 }
 
 void explain_family(Page *page, const Family *family) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     StrVec members = {0};
     VEC_EACH (const int, number, &family->members) {
         Target target = target_plain(*number);

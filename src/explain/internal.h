@@ -7,7 +7,7 @@
 #include "packages/packages.h"
 
 typedef struct {
-    const Context *context;
+    const Settings *settings;
     PackageQuestion packages;
     Output *out; /* for the JSON keys and the diagnostics */
     const char *title;

@@ -29,19 +29,19 @@ static const char *exceptions(const PackageBuild *rule) {
                         : "unknown";
 }
 
-static void add_variant(Page *page, const Spec *spec, const Variant *variant, const PackageVerdict *code) {
+static void add_variant(Page *page, const Spec *spec, const Variant *variant, const Verdict *verdict) {
     const PackageQuestion *question = &page->packages;
-    bool is_known = code->images.len;
+    const GpuCode *code = verdict->code;
+    VerdictVec generations = generation_verdicts(question, variant, (Driver){0});
+    bool is_known = !code->unknown;
     json_open_object(&page->out->json, NULL);
     json_string(&page->out->json, "spec", variant->name);
     TABLE_ROW(&page->facts, variant->name, code->unknown);
     add_fact(page, "CUDA", "cuda", variant->build.cuda.text);
     add_fact(page, "list", "list", variant->package->is_toolkit_image ? NULL : list_in(&code->images));
-    add_fact(page, "served by SASS", "sass",
-             is_known ? generations_served(question, variant, (Driver){0}, RUNS_SASS) : NULL);
-    add_fact(page, "served by PTX", "ptx",
-             is_known ? generations_served(question, variant, (Driver){0}, RUNS_PTX) : NULL);
-    add_fact(page, "lowest driver", "lowest_driver", variant_lowest_driver(page->context, variant).text);
+    add_fact(page, "served by SASS", "sass", is_known ? capabilities_served(&generations, RUNS_SASS) : NULL);
+    add_fact(page, "served by PTX", "ptx", is_known ? capabilities_served(&generations, RUNS_PTX) : NULL);
+    add_fact(page, "lowest driver", "lowest_driver", variant_lowest_driver(code, variant).text);
     add_fact(page, "also starts on", "also_starts_on", variant->base ? exceptions(variant->base) : NULL);
     add_fact(page, "install", "command", install_command(variant, spec));
     add_fact(page, "note", "note", variant->build.note);
@@ -61,7 +61,7 @@ Status explain_package(Page *page, const char *text) {
     PackageAnswer answer = judge_package(question, &spec);
     bool is_published = false;
     VEC_EACH (const JudgedVariant, judged, &answer.variants) {
-        is_published = is_published || judged->fit != FIT_UNPUBLISHED;
+        is_published = is_published || judged->runs != RUNS_UNPUBLISHED;
     }
     if (!is_published) {
         diags_append(&page->out->diags, &answer.diags);
@@ -72,7 +72,7 @@ Status explain_package(Page *page, const char *text) {
     json_string(&page->out->json, "tables", question->packages->date);
     json_open_array(&page->out->json, "builds");
     VEC_EACH (const JudgedVariant, judged, &answer.variants) {
-        if (judged->fit != FIT_UNPUBLISHED) {
+        if (judged->runs != RUNS_UNPUBLISHED) {
             add_variant(page, &spec, &judged->variant, judged->verdicts.at);
         }
     }

@@ -44,7 +44,7 @@ static void add_advisory(Page *page, const Advisory *advisory) {
 }
 
 void explain_toolkit(Page *page, const Toolkit *toolkit) {
-    Platform platform = page->context->platform;
+    Platform platform = page->settings->platform;
     json_string(&page->out->json, "kind", "toolkit");
     json_string(&page->out->json, "cuda", toolkit->entry.version.text);
     add_targets(page, toolkit);
@@ -64,16 +64,19 @@ void explain_toolkit(Page *page, const Toolkit *toolkit) {
 }
 
 static void add_newest_toolkits(Page *page, Driver driver) {
-    NewestToolkits newest = newest_toolkits(page->context, &(IntVec){0}, driver);
+    NewestToolkits newest = newest_toolkits(page->settings->rules, page->settings->platform,
+                                            &(MachineVec){&(Machine){.driver = driver}, 1, 0});
     add_version(page, "runs SASS up to CUDA", "sass_cuda", newest.for_sass);
     add_version(page, "runs PTX up to CUDA", "ptx_cuda", newest.for_ptx);
 }
 
 static void add_gpus(Page *page, Driver driver) {
     StrVec capabilities = {0};
-    VEC_EACH (const Architecture, architecture, &page->context->policy->architectures) {
-        Deployment deployment = deployment_for(page->context, NULL, architecture->number, driver);
-        bool is_known = verdict_of(&deployment, &(ImageVec){0}).obstacle >= OBSTACLE_ADVISORY;
+    const GpuCode *nothing =
+        gpu_code_of(page->settings->rules, page->settings->platform, NULL, (ImageVec){0});
+    VEC_EACH (const Architecture, architecture, &page->settings->policy->architectures) {
+        Machine machine = {.gpu = {"", architecture->number}, .driver = driver};
+        bool is_known = verdict_of(nothing, &machine).obstacle >= OBSTACLE_ADVISORY;
         if (is_known && !architecture->tegra && !architecture->unlisted) {
             VEC_PUSH(&capabilities, target_dotted(target_plain(architecture->number)));
         }
@@ -83,7 +86,7 @@ static void add_gpus(Page *page, Driver driver) {
 }
 
 void explain_driver(Page *page, Version version) {
-    const Policy *policy = page->context->policy;
+    const Policy *policy = page->settings->policy;
     const DriverBranch *branch = policy_driver_branch(policy, version);
     if (!branch) {
         diag_error(&page->out->diags, DIAG_DRIVER_TOO_OLD,

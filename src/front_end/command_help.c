@@ -41,11 +41,12 @@ static StrVec flags_for(const Subject *subject, const CodeVec *codes) {
 static bool passes_front_end(const void *context, const Fix *fix, const BuildQuestion *changed,
                              const Build *build) {
     const Subject *subject = context;
-    if (!subject->list && (fix->list || subject->is_misspelt)) {
+    if (!subject->list && !fix->setting && (fix->list || subject->is_misspelt)) {
         return flags_for(subject, &build->codes).len > 0;
     }
     Request request = subject->question->request;
     request.toolkit = build->toolkit;
+    request.unsupported = changed->request.unsupported;
     return passes_with(subject->question, request, fix->list ? &changed->list : NULL);
 }
 
@@ -102,15 +103,16 @@ static FixVec fixes_of_one_target(const CommandQuestion *question, const CodeVec
     return fixes;
 }
 
-static const char *help_for_list(const Subject *subject, FixQuestion search) {
+static const char *help_for_list(const Subject *subject, ListSearch search) {
     search.build.list = *subject->list;
+    search.kept = CHANGE_SETTING;
     Diags ignored = {0};
     ItemVec items = expand_list(&subject->question->request, subject->list, &ignored);
     CodeVec meant = gather_codes(&items);
     CodeVec real = without_ptx(&meant);
     bool is_misfit = subject->question->settings.override.len && meant.len && !flags_for(subject, &meant).len;
-    FixVec fixes =
-        is_misfit ? fixes_of_one_target(subject->question, real.len ? &real : &meant) : find_fixes(&search);
+    FixVec fixes = is_misfit ? fixes_of_one_target(subject->question, real.len ? &real : &meant)
+                             : find_list_fixes(&search);
     const char *help = fixes_prose(&fixes, NULL, NULL);
     return help && subject->question->is_shim ? str_format("make the shim again, and %s", help) : help;
 }
@@ -126,20 +128,6 @@ static const char *with_way_to_toolkit(const char *help, const CommandQuestion *
     return help;
 }
 
-/* Flags are often in a build that cannot be edited. */
-static const char *with_nearest(const char *help, const CommandQuestion *question, BuildQuestion build,
-                                const CodeVec *meant) {
-    build.request.unsupported = UNSUPPORTED_NEAREST;
-    Build result = judge_list(&build, question->request.toolkit);
-    if (!keeps_meaning(build.request.rules->policy, meant, &result.codes, true) ||
-        !passes_with(question, build.request, NULL)) {
-        return help;
-    }
-    return str_format("%s%s%s", help ? help : "", help ? ", or " : "",
-                      question->is_shim ? "make the shim again with --unsupported nearest"
-                                        : "set NVCC_ARCH_UNSUPPORTED=nearest");
-}
-
 static CodeVec without_lto(const CodeVec *codes) {
     CodeVec plain = {0};
     VEC_EACH (const Code, code, codes) {
@@ -150,7 +138,7 @@ static CodeVec without_lto(const CodeVec *codes) {
     return plain;
 }
 
-static const char *help_for_flags(const Subject *subject, FixQuestion search) {
+static const char *help_for_flags(const Subject *subject, ListSearch search) {
     CodeVec meant = without_lto(&subject->own);
     StrVec items = codes_as_items(&meant);
     search.build.list = list_of("", str_join(&items, ";"));
@@ -161,12 +149,11 @@ static const char *help_for_flags(const Subject *subject, FixQuestion search) {
     if (!diags_errors(&as_meant.diags)) {
         return respelling(subject, &as_meant.codes);
     }
-    FixVec fixes = find_fixes(&search);
+    FixVec fixes = find_list_fixes(&search);
     VEC_EACH (Fix, fix, &fixes) {
         fix->list = !fix->list && subject->is_misspelt ? search.build.list.at[0].text : fix->list;
     }
     const char *help = fixes_prose(&fixes, flags_phrase, subject);
-    help = with_nearest(help, subject->question, search.build, &meant);
     return with_way_to_toolkit(help, subject->question, &fixes);
 }
 
@@ -174,12 +161,13 @@ static const char *help_line(const CommandQuestion *question, const InstalledVec
                              bool is_misspelt) {
     Subject subject = {question, rewrite_list_for(&question->settings, &question->command),
                        command_codes(&question->request, &question->command), is_misspelt};
-    FixQuestion search = {.build.request =
-                              rewrite_request(&question->request, &question->settings, &question->command),
-                          .toolkits = toolkits_of_one(question->request.toolkit),
-                          .installed = *installed,
-                          .test = passes_front_end,
-                          .subject = &subject};
+    ListSearch search = {.build.request =
+                             rewrite_request(&question->request, &question->settings, &question->command),
+                         .toolkits = toolkits_of_one(question->request.toolkit),
+                         .build.route = question->is_shim ? ROUTE_SHIM : ROUTE_FRONT_END,
+                         .installed = *installed,
+                         .test = passes_front_end,
+                         .subject = &subject};
     return subject.list      ? help_for_list(&subject, search)
            : subject.own.len ? help_for_flags(&subject, search)
                              : NULL;

@@ -48,7 +48,7 @@ static Status ask(const Call *call, CommandQuestion *question, Invocation *invoc
     find_gpus(call, question, diags);
     *invocation = judge_command(question, diags);
     if (diags_errors(diags)) {
-        InstalledVec installed = installed_toolkits(question->request.rules->policy, &no_options);
+        InstalledVec installed = installed_toolkits(question->request.rules->policy, (NvccSearch){0});
         add_command_help(question, &installed, diags);
     } else if (!call->shim &&
                !str_equal(str_join(&invocation->arguments, "\n"), str_join(&call->arguments, "\n"))) {
@@ -78,7 +78,8 @@ static Status ask_with_context(const Call *call, const Command *command, Invocat
     /* Asked first, so that nvcc answers while the policy is being read. */
     bool asks_nvcc = !call->shim && !command->unseen;
     NvccQuestion asked = asks_nvcc ? nvcc_ask_version(call->nvcc.path) : (NvccQuestion){0};
-    const Context *context = call->shim ? shim_context(call->shim, diags) : load_context(&no_options, diags);
+    const Settings *context =
+        call->shim ? shim_context(call->shim, diags) : load_settings(&no_options, diags);
     Version version = asks_nvcc ? nvcc_await_version(&asked) : (Version){0};
     if (!context) {
         return STATUS_UNSURE;

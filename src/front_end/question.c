@@ -2,7 +2,7 @@
 
 #include "os/os.h"
 
-CommandQuestion command_question(const Context *context, RewriteSettings settings, const Command *command,
+CommandQuestion command_question(const Settings *context, RewriteSettings settings, const Command *command,
                                  bool is_shim) {
     CommandQuestion question = {request_for(context, NULL), settings, *command, is_shim};
     question.request.advice = ADVICE_ERRORS;

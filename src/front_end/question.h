@@ -2,9 +2,9 @@
 #ifndef NVCC_ARCH_FRONT_END_QUESTION_H
 #define NVCC_ARCH_FRONT_END_QUESTION_H
 
+#include "cli/cli.h"
 #include "front_end/front_end.h"
 #include "machine/machine.h"
-#include "verdict/verdict.h"
 
 typedef struct {
     Request request;
@@ -14,7 +14,7 @@ typedef struct {
 } CommandQuestion;
 
 /* Without a toolkit. */
-CommandQuestion command_question(const Context *context, RewriteSettings settings, const Command *command,
+CommandQuestion command_question(const Settings *context, RewriteSettings settings, const Command *command,
                                  bool is_shim);
 
 /* Whether it is worth asking nvcc and reading the policy. `has_settings`: there is a list or a policy file.

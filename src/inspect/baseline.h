@@ -2,7 +2,7 @@
 #ifndef NVCC_ARCH_INSPECT_BASELINE_H
 #define NVCC_ARCH_INSPECT_BASELINE_H
 
-#include "inspect/lowest_driver.h"
+#include "inspect/survey.h"
 
 typedef struct {
     IntVec lost; /* GPUs that are served worse than they were, FUTURE_GPU among them */

@@ -15,20 +15,20 @@ static bool is_only_lto(const ModuleGroup *group) {
     return true;
 }
 
+bool is_link_input(Role role) {
+    return role == ROLE_RELOCATABLE || role == ROLE_INPUT;
+}
+
 /* Embedded LTO code is input to a link at run time, of which the file tells nothing. */
-bool group_is_judged(const FileFacts *facts, const ModuleGroup *group) {
+static bool is_judged(const FileFacts *facts, const ModuleGroup *group) {
     return group->role != ROLE_STUB && group->role != ROLE_RUNTIME &&
-           !(group->role == ROLE_LINKED && facts->links.has_inputs) &&
+           !(group->role == ROLE_LINKED && facts->has_link_inputs) &&
            !(group->role == ROLE_EMBEDDED && is_only_lto(group));
 }
 
-bool group_is_loaded(const FileFacts *facts, const ModuleGroup *group) {
-    return group_is_judged(facts, group) || group->role == ROLE_LINKED;
-}
-
-CodeVec codes_of_group(const Policy *policy, const ModuleGroup *group) {
+CodeVec codes_of_images(const Policy *policy, const ImageVec *images) {
     CodeVec codes = {0};
-    VEC_EACH (const Image, image, &group->images) {
+    VEC_EACH (const Image, image, images) {
         VEC_PUSH(&codes, code_make(policy, image->kind, image->target, NULL));
     }
     codes_normalise(&codes);
@@ -57,125 +57,94 @@ static int generations_in(const ModuleGroup *group) {
     return count;
 }
 
-static bool has_alternatives(const FileFacts *facts) {
+/* `span` is the most generations that a module has code for. */
+static bool has_alternatives(const FileFacts *facts, int span) {
     size_t own[NUMBERS] = {FEWEST_OWN_MODULES};
     int capabilities = 0;
-    VEC_EACH (const ModuleGroup, group, &facts->code->groups) {
-        size_t *count = &own[sole_number(group)];
-        if (group_is_judged(facts, group) && *count < FEWEST_OWN_MODULES) {
-            *count += group->role == ROLE_EMBEDDED ? FEWEST_OWN_MODULES
-                      : facts->common_span > 1     ? group->count
-                                                   : 0;
-            capabilities += *count >= FEWEST_OWN_MODULES;
+    VEC_EACH (const ModuleGroup *const, group, &facts->groups) {
+        size_t *count = &own[sole_number(*group)];
+        if (*count >= FEWEST_OWN_MODULES) {
+            continue;
         }
+        if ((*group)->role == ROLE_EMBEDDED) {
+            *count += FEWEST_OWN_MODULES;
+        } else if (span > 1) {
+            *count += (*group)->count;
+        }
+        capabilities += *count >= FEWEST_OWN_MODULES;
     }
     return capabilities >= FEWEST_CAPABILITIES;
 }
 
-static bool may_be_common(const FileFacts *facts, const ModuleGroup *group) {
-    return group_is_judged(facts, group) && (group->role == ROLE_EMBEDDED) == facts->common_is_embedded;
-}
-
-/* What most of a file was built for is common too, however far a few other modules reach. */
-static bool is_common(const FileFacts *facts, const ModuleGroup *group) {
-    int span = may_be_common(facts, group) ? generations_in(group) : 0;
-    return span == facts->common_span || (span > 1 && group->count * 2 > facts->modules);
-}
-
-/* All of it, but where it is embedded and no module spans generations. Then each GPU has a set of its own,
- * which must be half as large as the largest. */
-static size_t common_needed(const FileFacts *facts) {
-    size_t all = 0;
-    size_t largest = 0;
-    VEC_EACH (const ModuleGroup, group, &facts->code->groups) {
-        size_t count = is_common(facts, group) ? group->count : 0;
-        all += count;
-        largest = count > largest ? count : largest;
+/* The modules that span the most generations are common, and so is what most of the file was built for,
+ * however far a few other modules reach. Embedded ones count only where there are no others. All of them
+ * must run, but where they are embedded and none spans generations: then each GPU has a set of its own, which
+ * must be half as large as the largest. */
+static void find_common_modules(FileFacts *facts) {
+    bool is_all_embedded = true;
+    VEC_EACH (const ModuleGroup *const, group, &facts->groups) {
+        is_all_embedded &= (*group)->role == ROLE_EMBEDDED;
     }
-    return facts->common_is_embedded && facts->common_span == 1 ? (largest + 1) / 2 : all;
-}
-
-FileFacts file_facts(const Policy *policy, const GpuCode *code, const Toolkit *toolkit) {
-    FileFacts facts = {.code = code,
-                       .toolkit = toolkit,
-                       .links = links_of(policy, code, toolkit),
-                       .common_is_embedded = true};
-    VEC_EACH (const ModuleGroup, group, &code->groups) {
-        if (group_is_judged(&facts, group)) {
-            facts.modules += group->count;
-            facts.common_is_embedded &= group->role == ROLE_EMBEDDED;
+    int *spans = arena_alloc(facts->groups.len * sizeof *spans);
+    int widest = 0;
+    for (size_t i = 0; i < facts->groups.len; i++) {
+        const ModuleGroup *group = facts->groups.at[i];
+        spans[i] = (group->role == ROLE_EMBEDDED) == is_all_embedded ? generations_in(group) : 0;
+        if (spans[i] > widest) {
+            widest = spans[i];
         }
     }
-    VEC_EACH (const ModuleGroup, group, &code->groups) {
-        int span = may_be_common(&facts, group) ? generations_in(group) : 0;
-        facts.common_span = span > facts.common_span ? span : facts.common_span;
+    size_t all = 0;
+    size_t largest = 0;
+    for (size_t i = 0; i < facts->judged.modules.len; i++) {
+        Module *module = &facts->judged.modules.at[i];
+        module->is_common = spans[i] == widest || (spans[i] > 1 && module->count * 2 > facts->modules);
+        all += module->is_common ? module->count : 0;
+        if (module->is_common && module->count > largest) {
+            largest = module->count;
+        }
     }
-    facts.chooses = has_alternatives(&facts);
-    facts.common_needed = common_needed(&facts);
+    facts->judged.chooses = has_alternatives(facts, widest);
+    facts->judged.common_needed = is_all_embedded && widest == 1 ? (largest + 1) / 2 : all;
+}
+
+static void add_group(FileFacts *facts, const ModuleGroup *group) {
+    GpuCode *judged = &facts->judged;
+    if (is_judged(facts, group)) {
+        VEC_PUSH(&judged->modules, (Module){group->images, group->count, is_link_input(group->role), false});
+        VEC_PUSH(&facts->groups, group);
+        facts->modules += group->count;
+    } else if (group->role != ROLE_LINKED) {
+        return;
+    }
+    VEC_EACH (const Image, image, &group->images) {
+        VEC_PUSH(&judged->images, *image);
+        if (group->role == ROLE_LINKED && image->kind == CODE_SASS) {
+            VEC_PUSH(&judged->linked, *image);
+        }
+    }
+}
+
+FileFacts file_facts(const Rules *rules, Platform platform, const Toolkit *toolkit, const FileCode *code) {
+    FileFacts facts = {.code = code, .judged = {.rules = rules, .platform = platform, .toolkit = toolkit}};
+    facts.judged.links_loosely =
+        toolkit && !code->links_are_empty &&
+        version_compare(toolkit->entry.version, rules->policy->loose_links_until) <= 0;
+    VEC_EACH (const ModuleGroup, group, &code->groups) {
+        facts.has_link_inputs |= is_link_input(group->role);
+    }
+    VEC_EACH (const ModuleGroup, group, &code->groups) {
+        add_group(&facts, group);
+    }
+    find_common_modules(&facts);
     return facts;
 }
 
 const char *why_unjudged(const FileFacts *facts) {
-    const GpuCode *code = facts->code;
+    const FileCode *code = facts->code;
     return facts->modules                       ? NULL
            : code->unknown_modules              ? "its GPU code is of a kind that is not known here"
            : count_modules(code, ROLE_EMBEDDED) ? "its GPU code is LTO code, to be linked at run time"
            : code->is_quick && code->groups.len ? "any kernels that it has are outside nvcc's sections"
                                                 : NULL;
-}
-
-/* A relocatable module runs as a part of the linked image, if it had code to put into that. Where no linked
- * image fits, the driver links anew from the module's own. */
-static Verdict judge_group(const Deployment *deployment, const FileFacts *facts, const ModuleGroup *group,
-                           Image linked) {
-    if (!linked.target.number || !is_link_input(group->role)) {
-        return verdict_of(deployment, &group->images);
-    }
-    return verdict_of(deployment,
-                      &(ImageVec){&linked, feeds_link(&facts->links, &group->images, linked.target), 0});
-}
-
-size_t count_running(const FileVerdict *verdict) {
-    return verdict->running[RUNS_SASS] + verdict->running[RUNS_PTX];
-}
-
-/* A driver that cannot unpack an image is too old for the file, whatever else is in it. */
-static Runs runs_in_spite_of(const FileFacts *facts, const FileVerdict *file, Obstacle obstacle,
-                             size_t common) {
-    bool is_foreign = facts->chooses && !common && count_running(file) * 2 < facts->modules;
-    if (!count_running(file) || is_foreign || obstacle == OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD) {
-        return RUNS_NO;
-    }
-    if (obstacle &&
-        !(facts->chooses && obstacle == OBSTACLE_NO_KERNEL_IMAGE && common >= facts->common_needed)) {
-        return RUNS_PARTIAL;
-    }
-    return file->running[RUNS_PTX] ? RUNS_PTX : RUNS_SASS;
-}
-
-FileVerdict judge_file(const Deployment *deployment, const FileFacts *facts) {
-    Image linked =
-        facts->links.results.len ? verdict_of(deployment, &facts->links.results).image : (Image){0};
-    FileVerdict file = {0};
-    Verdict refusal = {0};
-    size_t common = 0;
-    VEC_EACH (const ModuleGroup, group, &facts->code->groups) {
-        if (!group_is_judged(facts, group)) {
-            continue;
-        }
-        Verdict verdict = judge_group(deployment, facts, group, linked);
-        if (verdict.runs != RUNS_NO) {
-            file.running[verdict.runs] += group->count;
-            file.verdict = file.verdict.is_unpromised ? file.verdict : verdict;
-            common += facts->chooses && is_common(facts, group) ? group->count : 0;
-        } else if (!file.refused || verdict.obstacle < refusal.obstacle ||
-                   (verdict.obstacle == refusal.obstacle && group->count > file.refused->count)) {
-            refusal = verdict;
-            file.refused = group;
-        }
-    }
-    Runs runs = runs_in_spite_of(facts, &file, refusal.obstacle, common);
-    file.verdict = runs >= RUNS_PARTIAL ? refusal : file.verdict;
-    file.verdict.runs = runs;
-    return file;
 }

@@ -1,39 +1,25 @@
-/* Where one built file runs: the shared verdict, for each of its modules. */
+/* What one built file gives the verdict to judge. */
 #ifndef NVCC_ARCH_INSPECT_BUILT_FILE_H
 #define NVCC_ARCH_INSPECT_BUILT_FILE_H
 
-#include "inspect/links.h"
+#include "inspect/inventory.h"
 
 /* What follows from a file's code whatever the GPU. */
 typedef struct {
-    const GpuCode *code;
-    const Toolkit *toolkit; /* that built it, or null */
-    Links links;
-    size_t modules; /* that are judged: not stubs, nor the toolkit's own link inputs */
-    bool chooses;   /* among its modules at run time */
-    /* Where it does, the modules that span the most generations of GPUs are its common code. */
-    bool common_is_embedded;
-    int common_span;
-    size_t common_needed; /* so many of those run on a GPU that it is meant for */
+    const FileCode *code;
+    GpuCode judged;                  /* without stubs, and the toolkit's own link inputs */
+    VEC(const ModuleGroup *) groups; /* for each of its modules */
+    size_t modules;                  /* how many translation units those are */
+    bool has_link_inputs;            /* that are the user's own */
+    VerdictVec verdicts;             /* on the survey's machines; none without modules */
 } FileFacts;
 
-typedef struct {
-    Verdict verdict;              /* the ISA of its image has no text */
-    size_t running[RUNS_PTX + 1]; /* modules, by how they run */
-    const ModuleGroup *refused;   /* the one that the obstacle is of */
-} FileVerdict;
-
-FileFacts file_facts(const Policy *policy, const GpuCode *code, const Toolkit *toolkit);
-bool group_is_judged(const FileFacts *facts, const ModuleGroup *group);
-/* Whether the driver may have to load it: it is judged, or was linked from what is. */
-bool group_is_loaded(const FileFacts *facts, const ModuleGroup *group);
+/* The toolkit that built it may be null. */
+FileFacts file_facts(const Rules *rules, Platform platform, const Toolkit *toolkit, const FileCode *code);
+bool is_link_input(Role role);
 /* Normalised. */
-CodeVec codes_of_group(const Policy *policy, const ModuleGroup *group);
+CodeVec codes_of_images(const Policy *policy, const ImageVec *images);
 /* Why it has GPU code and yet no module to judge; else null. */
 const char *why_unjudged(const FileFacts *facts);
-
-/* For a file with modules to judge. Allocates nothing. */
-FileVerdict judge_file(const Deployment *deployment, const FileFacts *facts);
-size_t count_running(const FileVerdict *verdict);
 
 #endif

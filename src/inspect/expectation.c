@@ -57,11 +57,11 @@ CodeVec codes_as_stored(const CodeVec *codes) {
 
 static bool link_had_input(const FileFacts *facts, Target linked) {
     VEC_EACH (const ModuleGroup, group, &facts->code->groups) {
-        if (is_link_input(group->role) && feeds_link(&facts->links, &group->images, linked)) {
+        if (is_link_input(group->role) && feeds_link(&facts->judged, &group->images, linked)) {
             return true;
         }
     }
-    return !facts->links.has_inputs;
+    return !facts->has_link_inputs;
 }
 
 /* After a device link its result is the SASS that counts, and of its inputs only the PTX. */
@@ -83,7 +83,7 @@ static CodeVec codes_held(const FileFacts *facts) {
 
 static bool compares_ptx(const Expectation *expectation, const FileFacts *facts) {
     bool is_link_alone = count_modules(facts->code, ROLE_LINKED) && !count_modules(facts->code, ROLE_PLAIN) &&
-                         !facts->links.has_inputs;
+                         !facts->has_link_inputs;
     return !codes_have_kind(&expectation->codes, CODE_SASS) || !(is_link_alone || expectation->is_linked);
 }
 

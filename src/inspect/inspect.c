@@ -41,7 +41,7 @@ static void add_file(const Survey *survey, const Expectation *expectation, const
 
 static void compare(const Survey *survey, const Survey *old, const TargetSizeVec *sizes, const char *old_path,
                     Output *out) {
-    const Policy *policy = old->question.context->policy;
+    const Policy *policy = old->question.settings->policy;
     Comparison comparison = compare_with_baseline(survey, old);
     report_comparison(policy, &comparison, old_path, &out->diags);
     draw_comparison(policy, &comparison, sizes, old_path, &out->text);
@@ -51,9 +51,10 @@ static void compare(const Survey *survey, const Survey *old, const TargetSizeVec
 static void answer(const Survey *survey, const Expectation *expectation, const Survey *old,
                    const Options *options, Output *out) {
     bool as_json = is_given(options, OPTION_JSON);
-    const Context *context = survey->question.context;
-    TargetSizeVec sizes = context ? sizes_of(context->policy, survey->inventory, old ? old->inventory : NULL)
-                                  : (TargetSizeVec){0};
+    const Settings *settings = survey->question.settings;
+    TargetSizeVec sizes = settings
+                              ? sizes_of(settings->policy, survey->inventory, old ? old->inventory : NULL)
+                              : (TargetSizeVec){0};
     json_open_array(&out->json, "files");
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
         add_file(survey, is_given(options, OPTION_EXPECT) ? expectation : NULL, file, as_json, out);
@@ -94,6 +95,13 @@ static Status run(const Options *options, Output *out) {
     if (status == STATUS_YES && is_given(options, OPTION_BASELINE)) {
         old = read_baseline(question, options, &out->diags);
         status = old ? STATUS_YES : STATUS_UNSURE;
+    }
+    if (inventory.codes.len * question.machines.len > VERDICT_LIMIT) {
+        diag_error(&out->diags, DIAG_USAGE,
+                   "%zu different files on %zu machines are more than the limit of %d verdicts",
+                   inventory.codes.len, question.machines.len, VERDICT_LIMIT)
+            ->help = "inspect the files in parts";
+        return STATUS_UNSURE;
     }
     Survey survey = survey_of(&question, &inventory);
     answer(&survey, &expectation, old, options, out);

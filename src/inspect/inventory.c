@@ -47,14 +47,14 @@ static LikeModulesVec group_modules(const Contents *contents) {
     return all;
 }
 
-static GpuCode code_without_groups(const Contents *contents) {
-    GpuCode code = {.runtime = contents->runtime,
-                    .toolkit = contents->toolkit,
-                    .second_layout = contents->second_layout,
-                    .links_are_empty = true,
-                    .is_ptx_file = contents->format == BINARY_PTX,
-                    .is_for_windows = contents->is_for_windows,
-                    .is_quick = contents->is_quick};
+static FileCode code_without_groups(const Contents *contents) {
+    FileCode code = {.runtime = contents->runtime,
+                     .toolkit = contents->toolkit,
+                     .second_layout = contents->second_layout,
+                     .links_are_empty = true,
+                     .is_ptx_file = contents->format == BINARY_PTX,
+                     .is_for_windows = contents->is_for_windows,
+                     .is_quick = contents->is_quick};
     VEC_EACH (const Container, module, &contents->modules) {
         code.unknown_modules += module->has_unknown_image && !module->image_count;
         code.links_are_empty &= module->role != ROLE_LINKED || module->has_stub_size;
@@ -62,7 +62,7 @@ static GpuCode code_without_groups(const Contents *contents) {
     return code;
 }
 
-static const char *key_of_code(const GpuCode *code, const LikeModulesVec *likes) {
+static const char *key_of_code(const FileCode *code, const LikeModulesVec *likes) {
     Buf key = {0};
     buf_printf(&key, "%s\n%s %d %zu %d%d%d ", code->runtime ? code->runtime : "",
                code->toolkit.text ? code->toolkit.text : "", code->second_layout, code->unknown_modules,
@@ -84,13 +84,13 @@ static ModuleGroup group_of(const Contents *contents, const LikeModules *like) {
     return (ModuleGroup){module->role, like->count, images};
 }
 
-static const GpuCode *keep_code(Inventory *inventory, const char *key, GpuCode code, const Contents *contents,
-                                const LikeModulesVec *likes) {
-    GpuCode *kept = map_get(&inventory->codes_by_key, key);
+static const FileCode *keep_code(Inventory *inventory, const char *key, FileCode code,
+                                 const Contents *contents, const LikeModulesVec *likes) {
+    FileCode *kept = map_get(&inventory->codes_by_key, key);
     if (kept) {
         return kept;
     }
-    kept = ARENA_NEW(GpuCode);
+    kept = ARENA_NEW(FileCode);
     *kept = code;
     kept->index = inventory->codes.len;
     kept->runtime = str_clone(code.runtime);
@@ -115,7 +115,7 @@ static TallyVec keep_tallies(const TallyVec *tallies) {
 void inventory_add(Inventory *inventory, Arena *home, const char *path, const Contents *contents,
                    bool is_named) {
     LikeModulesVec likes = group_modules(contents);
-    GpuCode code = code_without_groups(contents);
+    FileCode code = code_without_groups(contents);
     const char *key = key_of_code(&code, &likes);
     TallyVec tallies = tally_images(contents);
     Arena *work = arena_use(home);
@@ -129,7 +129,7 @@ void inventory_add(Inventory *inventory, Arena *home, const char *path, const Co
     arena_use(work);
 }
 
-size_t count_modules(const GpuCode *code, Role role) {
+size_t count_modules(const FileCode *code, Role role) {
     size_t count = 0;
     VEC_EACH (const ModuleGroup, group, &code->groups) {
         count += group->role == role ? group->count : 0;

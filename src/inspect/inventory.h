@@ -24,12 +24,12 @@ typedef struct {
     bool is_ptx_file;
     bool is_for_windows;
     bool is_quick;
-} GpuCode;
+} FileCode;
 
 typedef struct {
     const char *path;
     const char *package; /* that installed it, or null */
-    const GpuCode *code;
+    const FileCode *code;
     TallyVec tallies;
     uint64_t size;
     BinaryFormat
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     VEC(BuiltFile) files;
-    VEC(const GpuCode *) codes;
+    VEC(const FileCode *) codes;
     Map codes_by_key;
 } Inventory;
 
@@ -47,6 +47,6 @@ typedef struct {
 void inventory_add(Inventory *inventory, Arena *home, const char *path, const Contents *contents,
                    bool is_named);
 
-size_t count_modules(const GpuCode *code, Role role);
+size_t count_modules(const FileCode *code, Role role);
 
 #endif

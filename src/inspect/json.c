@@ -29,40 +29,37 @@ void json_file(const BuiltFile *file, Json *json) {
     json_images(json, "embedded", tally_roles(&file->tallies, ROLE_EMBEDDED, ROLE_EMBEDDED));
 }
 
-static void json_verdict(const Survey *survey, const BuiltFile *file, const Machine *machine, Json *json) {
+void json_append(Json *json, const Json *more) {
+    buf_add(&json->text, buf_text(&more->text));
+    json->needs_comma = more->needs_comma;
+}
+
+static void json_verdict(const BuiltFile *file, const FileFacts *facts, const Verdict *verdict, Json *json) {
     Arena *scratch = scratch_begin();
-    const FileFacts *facts = facts_of(survey, file);
-    Deployment deployment = deployment_of(survey, facts, machine);
-    FileVerdict verdict = judge_file(&deployment, facts);
     Json own = {.needs_comma = json->needs_comma};
-    json_open_verdict(&own, &deployment, &machine->gpu, &verdict.verdict);
+    json_open_verdict(&own, verdict);
     json_string(&own, "path", file->path);
     json_number(&own, "modules", facts->modules);
-    json_number(&own, "sass_modules", verdict.running[RUNS_SASS]);
-    json_number(&own, "ptx_modules", verdict.running[RUNS_PTX]);
-    json_bool(&own, "chooses", facts->chooses);
+    json_number(&own, "sass_modules", verdict->running[RUNS_SASS]);
+    json_number(&own, "ptx_modules", verdict->running[RUNS_PTX]);
+    json_bool(&own, "chooses", facts->judged.chooses);
     json_close_object(&own);
     scratch_leave(scratch);
     json_append(json, &own);
     scratch_free(scratch);
 }
 
-void json_append(Json *json, const Json *more) {
-    buf_add(&json->text, buf_text(&more->text));
-    json->needs_comma = more->needs_comma;
-}
-
-static void json_site(const Survey *survey, const Machine *machine, Json *json) {
-    SiteSummary summary = summary_at(survey, machine);
+static void json_summary(const Survey *survey, size_t index, Json *json) {
+    const Machine *machine = &survey->question.machines.at[index];
     json_open_object(json, NULL);
     json_string(json, "gpu", machine->gpu.name);
     json_string(json, "cc", target_dotted(target_plain(machine->gpu.number)));
     json_string(json, "driver", machine->driver.version.text);
-    json_string(json, "runs", summary.judged ? runs_words[summary.runs] : NULL);
+    json_string(json, "runs", survey->judged_files ? runs_words[survey->summaries[index].runs] : NULL);
     json_open_array(json, "failing");
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
         const FileFacts *facts = facts_of(survey, file);
-        if (facts->modules && verdict_fails(survey, file_verdict_at(survey, facts, machine).verdict.runs)) {
+        if (facts->modules && verdict_fails(&facts->verdicts.at[index])) {
             json_string(json, NULL, file->path);
         }
     }
@@ -92,16 +89,16 @@ void json_survey(const Survey *survey, const TargetSizeVec *sizes, Json *json) {
     json_open_array(json, "verdicts");
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
         for (size_t i = 0; i < machines.len && facts_of(survey, file)->modules; i++) {
-            json_verdict(survey, file, &machines.at[i], json);
+            json_verdict(file, facts_of(survey, file), &facts_of(survey, file)->verdicts.at[i], json);
         }
     }
     json_close_array(json);
     json_open_array(json, "summary");
-    VEC_EACH (const Machine, machine, &machines) {
-        json_site(survey, machine, json);
+    for (size_t i = 0; i < machines.len; i++) {
+        json_summary(survey, i, json);
     }
     json_close_array(json);
-    json_string(json, "lowest_driver", survey_lowest_driver(survey).branch.text);
+    json_string(json, "lowest_driver", survey->lowest_driver.version.text);
     json_sizes(sizes, false, json);
 }
 
@@ -119,7 +116,7 @@ void json_comparison(const Comparison *comparison, const TargetSizeVec *sizes, c
     json_gpus("gained", &comparison->gained, json);
     json_open_object(json, "baseline");
     json_string(json, "path", old_path);
-    json_string(json, "lowest_driver", comparison->old_driver.branch.text);
+    json_string(json, "lowest_driver", comparison->old_driver.version.text);
     json_sizes(sizes, true, json);
     json_close_object(json);
 }

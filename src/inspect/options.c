@@ -18,37 +18,35 @@ static bool check_usage(const Options *options, Diags *diags) {
     return expect_operands(options, 1, SIZE_MAX, diags) && !diags_errors(diags);
 }
 
-/* `given` are the drivers that were named, as machines without a GPU. */
-static MachineVec local_sites(const Context *context, const MachineVec *given, Diags *diags) {
-    ThisMachine here = this_machine_probe(context->rules->catalogue);
-    bool has_drivers = driver_is_known(given->at[0].driver);
-    MachineVec machines = {0};
-    VEC_EACH (const Gpu, gpu, &here.gpus) {
-        if (gpu->number) {
-            VEC_PUSH(&machines, (Machine){.gpu = *gpu});
-        }
+/* This machine's GPUs, under the drivers that were named or else its own. */
+static MachineVec machines_here(const Settings *settings, const MachineVec *given, bool is_strict,
+                                Diags *diags) {
+    ThisMachine here = this_machine_probe(settings->rules->catalogue);
+    MachineVec machines = this_machine_fill(&here, given, is_strict ? LEVEL_ERROR : LEVEL_WARNING, diags);
+    if (machines_have_gpus(&machines)) {
+        return machines_distinct(&machines);
     }
-    DriverVec drivers = {0};
-    VEC_EACH (const Machine, machine, given) {
-        VEC_PUSH(&drivers, has_drivers ? machine->driver : this_machine_driver(&here));
+    if (!driver_is_known(given->at[0].driver)) {
+        return (MachineVec){0};
     }
-    if (!machines.len && has_drivers) {
+    if (!here.gpus.len) {
         diag_warning(diags, DIAG_NO_GPU, "there is no GPU here, so only the driver is judged")->help =
             "name one with --gpu";
     }
-    return machines.len || has_drivers ? machines_under(&machines, &drivers) : (MachineVec){0};
+    return machines;
 }
 
 /* A build for other machines must not fail --expect or --baseline because of the GPU in this one. */
-static MachineVec chosen_sites(const Context *context, const Options *options, Diags *diags) {
+static MachineVec chosen_sites(const Settings *settings, const Options *options, Diags *diags) {
     bool is_check = is_given(options, OPTION_EXPECT);
     MachineVec machines =
-        given_machines(context, options, is_check ? WITHOUT_POLICY_FLEET : WITH_POLICY_FLEET, diags);
+        given_machines(settings, options, is_check ? WITHOUT_POLICY_FLEET : WITH_POLICY_FLEET, diags);
     if (!machines.len || machines.at[0].gpu.number) {
         return machines;
     }
     bool wants_none = (is_check || is_given(options, OPTION_BASELINE)) && !is_given(options, OPTION_DRIVER);
-    return wants_none ? (MachineVec){0} : local_sites(context, &machines, diags);
+    return wants_none ? (MachineVec){0}
+                      : machines_here(settings, &machines, is_given(options, OPTION_STRICT), diags);
 }
 
 /* A major release is enough for verdicts, though not for a list. */
@@ -64,20 +62,20 @@ static const Toolkit *assumed_toolkit(const Policy *policy, const Options *optio
 
 static Status read_expected_list(const SurveyQuestion *question, const Options *options, OptionId id,
                                  CodeVec *codes, Diags *diags) {
-    const Context *context = question->context;
+    const Settings *settings = question->settings;
     SourceVec list = list_of(option_setting(options, id).label, str_join(&options->values[id], ";"));
-    if (list_has_only_targets(context->policy, &list) && !is_given(options, OPTION_UNSUPPORTED)) {
-        *codes = codes_of_any_toolkit(context->rules, &list,
-                                      is_given(options, OPTION_PTX) ? &context->ptx : NULL, diags);
+    if (list_has_only_targets(settings->policy, &list) && !is_given(options, OPTION_UNSUPPORTED)) {
+        *codes = codes_of_any_toolkit(settings->rules, &list,
+                                      is_given(options, OPTION_PTX) ? &settings->ptx : NULL, diags);
     } else {
         const Toolkit *toolkit =
-            question->assumed ? question->assumed : find_toolkit(context->policy, options, diags).toolkit;
+            question->assumed ? question->assumed : find_toolkit(settings->policy, options, diags).toolkit;
         if (!toolkit) {
             return STATUS_UNSURE;
         }
         ToolkitVec toolkits = toolkits_of_one(toolkit);
-        BuildQuestion asked = {.request = request_for(context, NULL), .list = list};
-        asked.request.native = native_gpus_for(context, &toolkits, &list, diags);
+        BuildQuestion asked = {.request = request_for(settings, NULL), .list = list};
+        asked.request.native = native_gpus_for(settings, &toolkits, &list, diags);
         Build build = judge_build(&asked, toolkit);
         diags_append(diags, &build.diags);
         *codes = build.codes;
@@ -101,12 +99,12 @@ static Status read_expectation(const SurveyQuestion *question, const Options *op
 
 Status read_inspect_options(const Options *options, SurveyQuestion *question, Expectation *expectation,
                             Diags *diags) {
-    question->context = load_context(options, diags);
-    if (!check_usage(options, diags) || !question->context) {
+    question->settings = load_settings(options, diags);
+    if (!check_usage(options, diags) || !question->settings) {
         return STATUS_UNSURE;
     }
-    question->assumed = assumed_toolkit(question->context->policy, options, diags);
-    question->machines = chosen_sites(question->context, options, diags);
+    question->assumed = assumed_toolkit(question->settings->policy, options, diags);
+    question->machines = chosen_sites(question->settings, options, diags);
     question->has_platform = is_given(options, OPTION_PLATFORM);
     question->is_strict = is_given(options, OPTION_STRICT);
     if (diags_errors(diags)) {

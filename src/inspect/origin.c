@@ -20,7 +20,7 @@ static Version version_of_runtime(const Policy *policy, const char *name) {
 }
 
 /* Embedded code may come from any compiler. */
-static Version newest_isa(const GpuCode *code) {
+static Version newest_isa(const FileCode *code) {
     Version isa = {0};
     VEC_EACH (const ModuleGroup, group, &code->groups) {
         VEC_EACH (const Image, image, &group->images) {
@@ -49,7 +49,7 @@ static Version version_of_layout(const Policy *policy, int number) {
     return had_another ? major_alone(policy->cubin_layout_for_all_since.part[0]) : (Version){0};
 }
 
-Version release_of_code(const Policy *policy, const GpuCode *code) {
+Version release_of_code(const Policy *policy, const FileCode *code) {
     Version release = version_of_layout(policy, code->second_layout);
     if (code->runtime) {
         release = newer_of(release, version_of_runtime(policy, code->runtime));

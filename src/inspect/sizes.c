@@ -11,11 +11,11 @@ static bool is_from_list(Role role) {
 }
 
 /* Code is needless only where no module of the file needs it. */
-static CodeVec needed_codes(const Policy *policy, const GpuCode *code) {
+static CodeVec needed_codes(const Policy *policy, const FileCode *code) {
     Arena *scratch = scratch_begin();
     CodeVec needed = {0};
     VEC_EACH (const ModuleGroup, group, &code->groups) {
-        CodeVec codes = is_from_list(group->role) ? codes_of_group(policy, group) : (CodeVec){0};
+        CodeVec codes = is_from_list(group->role) ? codes_of_images(policy, &group->images) : (CodeVec){0};
         bool is_plain_build = code->groups.len <= MOST_GROUPS && codes.len <= MOST_IMAGES;
         codes = codes.len > 1 && is_plain_build ? codes_minimal(policy, &codes) : codes;
         codes_append(&needed, &codes);

@@ -38,10 +38,10 @@ static const char *bytes_prose(uint64_t bytes) {
                         : str_format("%.*f %s", size < 10, size, units[unit]);
 }
 
-static const char *summary_brief(const SiteSummary *summary) {
-    const char *all = counted(summary->judged, "file");
+static const char *summary_brief(const Summary *summary, size_t files) {
+    const char *all = counted(files, "file");
     size_t count = summary->files[summary->runs];
-    return !summary->judged           ? "no verdict"
+    return !files                     ? "no verdict"
            : summary->runs == RUNS_NO ? str_format("no: %s of %s will not run", with_commas(count), all)
            : summary->runs == RUNS_PARTIAL
                ? str_format("partial: %s of %s will run only in part", with_commas(count), all)
@@ -77,10 +77,9 @@ static void add_failure(FailingPackage *package, int machine, const char *reason
 static void add_if_failing(const Survey *survey, const BuiltFile *file, FailingPackages *packages) {
     FailingPackage *package = NULL;
     for (size_t i = 0; i < survey->question.machines.len && facts_of(survey, file)->modules; i++) {
-        Verdict verdict =
-            file_verdict_at(survey, facts_of(survey, file), &survey->question.machines.at[i]).verdict;
-        if (verdict_fails(survey, verdict.runs) && (package = package_of(packages, file)) != NULL) {
-            add_failure(package, (int)i, verdict_code(&verdict));
+        const Verdict *verdict = &facts_of(survey, file)->verdicts.at[i];
+        if (verdict_fails(verdict) && (package = package_of(packages, file)) != NULL) {
+            add_failure(package, (int)i, verdict_code(verdict));
         }
     }
     if (package) {
@@ -141,10 +140,9 @@ static void draw_summary(const Survey *survey, Buf *text) {
         return;
     }
     Table table = {0};
-    VEC_EACH (const Machine, machine, &survey->question.machines) {
-        SiteSummary summary = summary_at(survey, machine);
-        start_site_row(&table, machine);
-        table_cell(&table, summary_brief(&summary));
+    for (size_t i = 0; i < survey->question.machines.len; i++) {
+        start_site_row(&table, &survey->question.machines.at[i]);
+        table_cell(&table, summary_brief(&survey->summaries[i], survey->judged_files));
     }
     table_draw(&table, "  ", text);
     draw_failing(survey, text);
@@ -190,13 +188,13 @@ static void draw_sizes(const TargetSizeVec *sizes, Buf *text) {
 }
 
 static const char *lowest_driver_prose(LowestDriver lowest) {
-    return !version_known(lowest.branch) ? "unknown"
-           : lowest.is_exact             ? lowest.branch.text
-                                         : str_format("at least %s", lowest.branch.text);
+    return !version_known(lowest.version) ? "unknown"
+           : !lowest.is_inexact           ? lowest.version.text
+                                          : str_format("at least %s", lowest.version.text);
 }
 
 static void draw_totals(const Survey *survey, const TargetSizeVec *sizes, Buf *text) {
-    buf_printf(text, "lowest driver: %s\n", lowest_driver_prose(survey_lowest_driver(survey)));
+    buf_printf(text, "lowest driver: %s\n", lowest_driver_prose(survey->lowest_driver));
     draw_sizes(sizes, text);
 }
 

@@ -1,18 +1,9 @@
 #include "inspect/survey_fixes.h"
 
-#include "inspect/lowest_driver.h"
-#include "verdict/verdict.h"
-
-typedef struct {
-    const Survey *survey;
-    const FileFacts *facts;
-    CodeVec codes; /* that it was built with */
-    bool is_zstd;
-} FailingFile;
-
-static bool has_all_targets(const Toolkit *toolkit, const CodeVec *codes) {
-    VEC_EACH (const Code, code, codes) {
-        if (!toolkit_has(toolkit, code->target)) {
+static bool may_have_built(const Toolkit *toolkit, const ImageVec *images) {
+    VEC_EACH (const Image, image, images) {
+        if (!toolkit_has(toolkit, image->target) ||
+            version_compare(image->ptx_isa, toolkit_ptx_isa(toolkit)) > 0) {
             return false;
         }
     }
@@ -20,108 +11,77 @@ static bool has_all_targets(const Toolkit *toolkit, const CodeVec *codes) {
 }
 
 /* A file may tell only its major release, or nothing. The oldest toolkit that can have built it stands in. */
-static Toolkit likely_toolkit(const Policy *policy, const Toolkit *told, const CodeVec *codes) {
-    if (told && (told->basis != TOOLKIT_LISTED || has_all_targets(told, codes))) {
-        return told->basis == TOOLKIT_LISTED
-                   ? toolkit_listed(policy, policy_toolkit(policy, told->entry.version))
-                   : *told;
+static Toolkit likely_toolkit(const GpuCode *code, const ImageVec *images) {
+    const Policy *policy = code->rules->policy;
+    const Toolkit *told = code->toolkit;
+    if (told && told->basis != TOOLKIT_LISTED) {
+        return *told;
     }
     VEC_EACH (const ToolkitEntry, entry, &policy->toolkits) {
         Toolkit toolkit = toolkit_listed(policy, entry);
         if ((!told || version_compare(entry->version, told->entry.version) >= 0) &&
-            has_all_targets(&toolkit, codes)) {
+            may_have_built(&toolkit, images)) {
             return toolkit;
         }
     }
     return told ? *told : toolkit_listed(policy, VEC_LAST(&policy->toolkits));
 }
 
-static bool driver_is_at_fault(const Survey *survey, const FileFacts *facts, const Machine *machine) {
-    if (machine->gpu.number) {
-        Obstacle obstacle = file_verdict_at(survey, facts, machine).verdict.obstacle;
-        return obstacle && obstacle < OBSTACLE_NO_KERNEL_IMAGE && driver_is_known(machine->driver);
+/* The list that builds such images again, packed as they are. The file may be another project's. */
+static BuildQuestion question_of(const GpuCode *code, const ImageVec *images, CodeVec *codes) {
+    Rules *rules = ARENA_NEW(Rules);
+    *rules = *code->rules;
+    rules->allow = (Filter){0};
+    *codes = codes_of_images(rules->policy, images);
+    VEC_EACH (Code, each, codes) {
+        if (each->kind == CODE_LTO) {
+            each->kind = CODE_SASS; /* as a list names it */
+        }
     }
-    Arena *scratch = scratch_begin();
-    Diags diags = {0};
-    report_file_under_driver(survey, facts, machine, &diags);
-    scratch_free(scratch);
-    return diags_errors(&diags);
+    codes_normalise(codes);
+    StrVec items = codes_as_items(codes);
+    BuildQuestion question = {.request = {.rules = rules, .platform = code->platform},
+                              .list = list_of("", str_join(&items, ";"))};
+    VEC_EACH (const Image, image, images) {
+        question.is_zstd |= image->is_zstd && image->kind == CODE_SASS;
+    }
+    return question;
 }
 
-static bool driver_fails_any_file(const Survey *survey, const Machine *machine) {
+static bool driver_fails_a_file(const void *subject, const Machine *machine) {
+    const Survey *survey = subject;
     for (size_t i = 0; i < survey->inventory->codes.len; i++) {
-        if (survey->facts[i].modules && driver_is_at_fault(survey, &survey->facts[i], machine)) {
+        Verdict verdict =
+            survey->facts[i].modules ? verdict_of(&survey->facts[i].judged, machine) : (Verdict){0};
+        if (verdict_blames_driver(&verdict)) {
             return true;
         }
     }
     return false;
 }
 
-typedef struct {
-    const Survey *survey;
-    MachineVec machines;
-} DriverChange;
-
-static bool passes_with_driver(const void *store, Version driver) {
-    const DriverChange *change = store;
-    VEC_EACH (const Machine, machine, &change->machines) {
-        Machine changed = machine_with_driver(machine, driver);
-        if (driver_fails_any_file(change->survey, &changed)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A driver that was given for all GPUs is replaced for all, and a Jetson's cannot be replaced. */
-const char *driver_advice(const Survey *survey) {
-    const Policy *policy = survey->question.context->policy;
-    MachineVec machines = distinct_sites(&survey->question.machines);
-    DriverChange change = {survey, {0}};
-    bool replaces_shared = false;
-    VEC_EACH (const Machine, machine, &machines) {
-        if (!policy_is_tegra(policy, machine->gpu.number) && driver_fails_any_file(survey, machine)) {
-            VEC_PUSH(&change.machines, *machine);
-            replaces_shared |= !machine->has_own_driver;
-        }
-    }
-    VEC_EACH (const Machine, machine, &machines) {
-        if (replaces_shared && !machine->has_own_driver) {
-            VEC_PUSH(&change.machines, *machine);
-        }
-    }
-    Fix fix = {0};
-    if (!change.machines.len ||
-        !find_driver(&(DriverSearch){policy, change.machines.at[0].driver,
-                                     survey_lowest_driver(survey).branch, passes_with_driver, &change},
-                     &fix)) {
-        return NULL;
-    }
-    return fixes_prose(&(FixVec){&fix, 1, 0}, NULL, NULL);
-}
-
-static bool passes_as_built(const FailingFile *subject, const MachineVec *machines) {
+static bool drivers_pass(const void *survey, const MachineVec *machines) {
     VEC_EACH (const Machine, machine, machines) {
-        if (driver_is_at_fault(subject->survey, subject->facts, machine) ||
-            (machine->gpu.number &&
-             verdict_fails(subject->survey,
-                           file_verdict_at(subject->survey, subject->facts, machine).verdict.runs))) {
+        if (driver_fails_a_file(survey, machine)) {
             return false;
         }
     }
     return true;
 }
 
-/* A new build is compressed as the old one was. */
-static bool passes_rebuilt(const FailingFile *subject, const BuildQuestion *changed) {
-    const Policy *policy = changed->request.rules->policy;
-    VEC_EACH (const Machine, machine, &changed->machines) {
-        if (subject->is_zstd &&
-            !driver_loads_zstd(policy, driver_by_table(policy, machine->gpu.number, machine->driver))) {
-            return false;
-        }
-    }
-    return true;
+static bool propose_driver(const void *subject, Attempt attempt, Fix *fix) {
+    const Survey *survey = subject;
+    Candidate files = {.policy = survey->question.settings->policy,
+                       .machines = &survey->question.machines,
+                       .subject = survey,
+                       .is_at_fault = driver_fails_a_file,
+                       .passes = drivers_pass};
+    return candidate_passes(&files, attempt.changes, fix);
+}
+
+const char *driver_help(const Survey *survey) {
+    FixVec fixes = find_fixes(CHANGE_DRIVER, propose_driver, survey);
+    return fixes_prose(&fixes, NULL, NULL);
 }
 
 static CodeVec codes_beyond(const CodeVec *codes, const CodeVec *others) {
@@ -134,58 +94,49 @@ static CodeVec codes_beyond(const CodeVec *codes, const CodeVec *others) {
     return beyond;
 }
 
-static bool passes(const void *store, const Fix *fix, const BuildQuestion *changed, const Build *build) {
-    const FailingFile *subject = store;
-    if (fix->list && !codes_beyond(&build->codes, &subject->codes).len &&
-        !codes_beyond(&subject->codes, &build->codes).len) {
-        return false;
-    }
-    return fix->list || version_known(fix->cuda)
-               ? passes_rebuilt(subject, changed)
-               : version_known(fix->driver) && passes_as_built(subject, &changed->machines);
+static bool changes_the_code(const void *built, const Fix *fix, const BuildQuestion *changed,
+                             const Build *build) {
+    (void)changed;
+    return !fix->list || codes_beyond(&build->codes, built).len || codes_beyond(built, &build->codes).len;
 }
 
 /* As a change, which holds for the other files that fail alike, whatever their lists. */
-static const char *list_phrase(const void *store, const Fix *fix) {
-    const FailingFile *subject = store;
-    CodeVec added = codes_beyond(&fix->codes, &subject->codes);
-    CodeVec dropped = codes_beyond(&subject->codes, &fix->codes);
+static const char *list_phrase(const void *built, const Fix *fix) {
+    CodeVec added = codes_beyond(&fix->codes, built);
+    CodeVec dropped = codes_beyond(built, &fix->codes);
     StrVec added_items = codes_as_items(&added);
     StrVec dropped_items = codes_as_items(&dropped);
     const char *more = str_join(&added_items, ";");
     const char *less = str_join(&dropped_items, ";");
-    return !dropped.len ? str_format("add \"%s\" to the list", more)
-           : !added.len ? str_format("take \"%s\" off the list", less)
-                        : str_format("list \"%s\" in place of \"%s\"", more, less);
+    if (!dropped.len) {
+        return str_format("add \"%s\" to the list", more);
+    }
+    return added.len ? str_format("list \"%s\" in place of \"%s\"", more, less)
+                     : str_format("take \"%s\" off the list", less);
 }
 
-static MachineVec sites_to_build_for(const Survey *survey) {
-    MachineVec machines = distinct_sites(&survey->question.machines);
-    VEC_EACH (Machine, machine, &machines) {
-        if (survey->inventory->files.len > 1 && driver_fails_any_file(survey, machine)) {
-            machine->driver = (Driver){.is_wsl = false};
+const char *build_help(const Survey *survey, const FileFacts *facts, const Module *refused) {
+    CodeVec built = {0};
+    Toolkit toolkit = likely_toolkit(&facts->judged, &refused->images);
+    ListSearch search = {.build = question_of(&facts->judged, &refused->images, &built),
+                         .toolkits = toolkits_of_one(&toolkit),
+                         .as_built = &facts->judged,
+                         .test = changes_the_code,
+                         .subject = &built};
+    machines_append(&search.build.machines, &survey->question.machines);
+    VEC_EACH (Machine, machine, &search.build.machines) {
+        if (survey->inventory->files.len > 1 && driver_fails_a_file(survey, machine)) {
+            machine->driver = (Driver){0};
         }
     }
-    return machines;
+    FixVec fixes = find_list_fixes(&search);
+    return fixes_prose(&fixes, list_phrase, &built);
 }
 
-const char *build_advice(const Survey *survey, const FileFacts *facts, const ModuleGroup *refused) {
-    Rules rules = *survey->question.context->rules;
-    rules.allow = (Filter){0}; /* the file may be another project's */
-    FailingFile subject = {survey, facts, codes_of_group(rules.policy, refused), false};
-    VEC_EACH (const Image, image, &refused->images) {
-        subject.is_zstd |= image->is_zstd && image->kind == CODE_SASS;
-    }
-    VEC_EACH (Code, code, &subject.codes) {
-        code->kind = code->kind == CODE_LTO ? CODE_SASS : code->kind; /* as a list names it */
-    }
-    codes_normalise(&subject.codes);
-    StrVec items = codes_as_items(&subject.codes);
-    BuildQuestion build = {.request = {.rules = &rules, .platform = platform_of(survey, facts)},
-                           .list = list_of("", str_join(&items, ";")),
-                           .machines = sites_to_build_for(survey)};
-    Toolkit toolkit = likely_toolkit(rules.policy, facts->toolkit, &subject.codes);
-    FixVec fixes = find_fixes(&(FixQuestion){
-        .build = build, .toolkits = toolkits_of_one(&toolkit), .test = passes, .subject = &subject});
-    return fixes_prose(&fixes, list_phrase, &subject);
+const char *unpromised_help(const Verdict *verdict) {
+    Image image = verdict->image;
+    ImageVec images = {&image, 1, 0};
+    Toolkit toolkit = likely_toolkit(verdict->code, &images);
+    BuildQuestion question = question_of(verdict->code, &images, &(CodeVec){0});
+    return own_sass_help(&question, &toolkit, verdict->machine);
 }

@@ -14,7 +14,7 @@ typedef struct {
 /* The files that fail at one machine for one cause. */
 typedef struct {
     Files files;
-    FileVerdict verdict; /* of the first */
+    Verdict verdict; /* of the first */
 } Failure;
 
 typedef VEC(Failure) FailureVec;
@@ -22,7 +22,7 @@ typedef VEC(Failure) FailureVec;
 typedef struct {
     const Survey *survey;
     Diags *diags;
-    VEC(const ModuleGroup *) searched;
+    VEC(const Module *) searched;
     bool has_searched_drivers;
     StrVec advice;
 } Report;
@@ -36,28 +36,24 @@ static const char *files_prose(Files files) {
                             : str_format("%s and %zu more", files.first->path, files.count - 1);
 }
 
-static bool has_same_cause(const Survey *survey, const Failure *failure, const BuiltFile *file,
-                           const Verdict *verdict) {
-    const Verdict *other = &failure->verdict.verdict;
-    const Toolkit *toolkit = facts_of(survey, file)->toolkit;
-    return other->runs == verdict->runs && other->obstacle == verdict->obstacle &&
-           other->advisory == verdict->advisory &&
-           (verdict->obstacle != OBSTACLE_PTX_TOO_NEW ||
-            version_compare(other->image.ptx_isa, verdict->image.ptx_isa) == 0) &&
-           (verdict->obstacle != OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT ||
-            facts_of(survey, failure->files.first)->toolkit->entry.version.part[0] ==
-                toolkit->entry.version.part[0]);
+static bool has_same_cause(const Verdict *a, const Verdict *b) {
+    if (a->runs != b->runs || a->obstacle != b->obstacle || a->advisory != b->advisory) {
+        return false;
+    }
+    if (a->obstacle == OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT || a->obstacle == OBSTACLE_JETPACK) {
+        return a->code->toolkit->entry.version.part[0] == b->code->toolkit->entry.version.part[0];
+    }
+    return a->obstacle != OBSTACLE_PTX_TOO_NEW || version_compare(a->image.ptx_isa, b->image.ptx_isa) == 0;
 }
 
-static void add_failure(const Survey *survey, FailureVec *failures, const BuiltFile *file,
-                        FileVerdict verdict) {
+static void add_failure(FailureVec *failures, const BuiltFile *file, const Verdict *verdict) {
     VEC_EACH (Failure, failure, failures) {
-        if (has_same_cause(survey, failure, file, &verdict.verdict)) {
+        if (has_same_cause(&failure->verdict, verdict)) {
             add_file(&failure->files, file);
             return;
         }
     }
-    VEC_PUSH(failures, (Failure){{file, 1}, verdict});
+    VEC_PUSH(failures, (Failure){{file, 1}, *verdict});
 }
 
 static void advise(Report *report, const char *advice, Diag *diag) {
@@ -70,48 +66,56 @@ static void advise(Report *report, const char *advice, Diag *diag) {
 static void advise_on_driver(Report *report, Diag *diag) {
     if (!report->has_searched_drivers && !diag->help) {
         report->has_searched_drivers = true;
-        advise(report, driver_advice(report->survey), diag);
+        advise(report, driver_help(report->survey), diag);
     }
 }
 
-static void advise_on_build(Report *report, const FileFacts *facts, const ModuleGroup *refused, Diag *diag) {
-    VEC_EACH (const ModuleGroup *, searched, &report->searched) {
+static void advise_on_build(Report *report, const FileFacts *facts, const Module *refused, Diag *diag) {
+    VEC_EACH (const Module *, searched, &report->searched) {
         if (*searched == refused) {
             return;
         }
     }
     if (!diag->help && report->searched.len < MOST_SEARCHES) {
         VEC_PUSH(&report->searched, refused);
-        const char *advice = build_advice(report->survey, facts, refused);
+        const char *advice = build_help(report->survey, facts, refused);
         report->has_searched_drivers |= advice && report->survey->inventory->files.len == 1;
         advise(report, advice, diag);
     }
 }
 
+/* Whether the module would have an image for the GPU but for its device link. */
+static bool was_lost_in_link(const Verdict *verdict) {
+    const GpuCode *code = verdict->code;
+    const GpuCode *unlinked =
+        gpu_code_of(code->rules, code->platform, code->toolkit, verdict->refused->images);
+    return verdict->refused->is_link_input && verdict_of(unlinked, verdict->machine).image.target.number;
+}
+
 /* Returns whether another list may help. A file that chooses among its modules has no one list. */
-static bool explain_missing_image(const Deployment *deployment, const FileFacts *facts,
-                                  const FileVerdict *file, Diag *diag) {
-    const ModuleGroup *refused = file->refused;
+static bool explain_missing_image(const FileFacts *facts, const Verdict *verdict, Diag *diag) {
+    const ModuleGroup *refused = facts->groups.at[verdict->refused - facts->judged.modules.at];
     bool has_lto = false;
     VEC_EACH (const Image, image, &refused->images) {
         has_lto |= image->kind == CODE_LTO && refused->role < ROLE_LINKED;
     }
-    if (facts->chooses) {
+    if (facts->judged.chooses) {
         diag->note = str_format("it chooses among its modules, and is not made for that GPU: %zu of %zu run",
-                                count_running(file), facts->modules);
+                                count_running(verdict), facts->modules);
     } else if (has_lto) {
         diag->note = "its LTO code runs only after a device link with -dlto";
-    } else if (is_link_input(refused->role) && verdict_of(deployment, &refused->images).image.target.number) {
+    } else if (was_lost_in_link(verdict)) {
         diag->note = "its device link was for a target that took no code from the compiles";
         diag->help = "give the device link the same targets as the compiles";
     } else {
-        diag->note = specific_code_note(deployment->rules->policy, &refused->images, deployment->gpu);
+        diag->note =
+            specific_code_note(facts->judged.rules->policy, &refused->images, verdict->machine->gpu.number);
     }
-    return !facts->chooses && !has_lto;
+    return !facts->judged.chooses && !has_lto;
 }
 
 static const char *subject_of(const FileFacts *facts, const Failure *failure) {
-    if (failure->verdict.verdict.runs != RUNS_PARTIAL) {
+    if (failure->verdict.runs != RUNS_PARTIAL) {
         return files_prose(failure->files);
     }
     return failure->files.count > 1
@@ -120,86 +124,94 @@ static const char *subject_of(const FileFacts *facts, const Failure *failure) {
                             facts->modules - count_running(&failure->verdict), facts->modules);
 }
 
-/* The verdict that the best of drivers would leave. */
-static FileVerdict verdict_but_for_driver(const Survey *survey, const FileFacts *facts,
-                                          const Machine *machine) {
-    return file_verdict_at(survey, facts, &(Machine){.gpu = machine->gpu});
+/* Whether the best of drivers would leave the file without an image. */
+static bool lacks_image_too(const Verdict *verdict, Verdict *left) {
+    *left = verdict_of(verdict->code, &(Machine){.gpu = verdict->machine->gpu});
+    left->machine = verdict->machine;
+    return left->obstacle == OBSTACLE_NO_KERNEL_IMAGE && verdict_fails(left);
 }
 
-static bool lacks_image_too(const Survey *survey, const FileFacts *facts, const Machine *machine) {
-    Verdict verdict = verdict_but_for_driver(survey, facts, machine).verdict;
-    return verdict.obstacle == OBSTACLE_NO_KERNEL_IMAGE && verdict_fails(survey, verdict.runs);
+static bool fails_under_any_driver(const FileFacts *facts) {
+    VEC_EACH (const Verdict, verdict, &facts->verdicts) {
+        if (verdict->obstacle == OBSTACLE_JETPACK || lacks_image_too(verdict, &(Verdict){0})) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Nobody rebuilds installed packages over a warning, or for a driver. */
-static void report_failure(Report *report, const Machine *machine, const Failure *failure) {
+static void report_failure(Report *report, const Failure *failure) {
     const FileFacts *facts = facts_of(report->survey, failure->files.first);
-    Deployment deployment = deployment_of(report->survey, facts, machine);
-    Verdict verdict = failure->verdict.verdict;
-    Version *isa = &verdict.image.ptx_isa;
-    *isa = version_known(*isa) ? version_make(isa->part[0], isa->part[1]) : *isa;
-    Level level = verdict_fails(report->survey, verdict.runs) ? LEVEL_ERROR : LEVEL_WARNING;
-    Diag *diag = report_obstacle(&deployment, &machine->gpu, &verdict, subject_of(facts, failure), level,
-                                 report->diags);
+    const Verdict *verdict = &failure->verdict;
+    Level level = verdict_fails(verdict) ? LEVEL_ERROR : LEVEL_WARNING;
+    Diag *diag = report_obstacle(verdict, subject_of(facts, failure), level, report->diags);
     bool is_alone = report->survey->inventory->files.len == 1;
-    bool lacks_image = verdict.obstacle == OBSTACLE_NO_KERNEL_IMAGE;
-    bool may_be_rebuilt = lacks_image ? explain_missing_image(&deployment, facts, &failure->verdict, diag)
-                                      : is_alone && !facts->chooses;
-    if (diag->note && failure->files.count > 1 && lacks_image) {
-        diag->note = str_format("of %s: %s", failure->files.first->path, diag->note);
+    bool is_about_driver = verdict->obstacle < OBSTACLE_NO_KERNEL_IMAGE;
+    bool may_be_rebuilt = (is_alone || !is_about_driver) && !facts->judged.chooses;
+    if (verdict->obstacle == OBSTACLE_NO_KERNEL_IMAGE) {
+        may_be_rebuilt = explain_missing_image(facts, verdict, diag);
+        if (diag->note && failure->files.count > 1) {
+            diag->note = str_format("of %s: %s", failure->files.first->path, diag->note);
+        }
     }
     if (may_be_rebuilt && (level == LEVEL_ERROR || (is_alone && !failure->files.first->package))) {
-        advise_on_build(report, facts, failure->verdict.refused, diag);
+        advise_on_build(report, facts, verdict->refused, diag);
     }
-    if (!lacks_image && !(is_alone && lacks_image_too(report->survey, facts, machine))) {
+    if (is_about_driver && !(is_alone && fails_under_any_driver(facts))) {
         advise_on_driver(report, diag);
-    } else if (!lacks_image && !diag->help) {
+    } else if (is_about_driver && !diag->help && lacks_image_too(verdict, &(Verdict){0})) {
         diag->note = "another driver would not help: it has no code for that GPU either";
     }
 }
 
-/* One file gets one whole remedy. Several get one for the driver, so what that leaves must be said too. */
-static void report_gpu(Report *report, const Machine *machine) {
+/* One file gets one whole fix. Several get one for the driver, so what that leaves must be said too. */
+static void report_gpu(Report *report, size_t machine) {
     const Survey *survey = report->survey;
     FailureVec failures = {0};
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
         const FileFacts *facts = facts_of(survey, file);
-        FileVerdict verdict = facts->modules ? file_verdict_at(survey, facts, machine) : (FileVerdict){0};
-        Obstacle obstacle = verdict.verdict.obstacle;
-        if (obstacle) {
-            add_failure(survey, &failures, file, verdict);
+        const Verdict *verdict = facts->modules ? &facts->verdicts.at[machine] : NULL;
+        if (!verdict || !verdict->obstacle) {
+            continue;
         }
-        if (obstacle && obstacle != OBSTACLE_NO_KERNEL_IMAGE && survey->inventory->files.len > 1 &&
-            lacks_image_too(survey, facts, machine)) {
-            add_failure(survey, &failures, file, verdict_but_for_driver(survey, facts, machine));
+        add_failure(&failures, file, verdict);
+        Verdict left;
+        if (verdict->obstacle < OBSTACLE_NO_KERNEL_IMAGE && survey->inventory->files.len > 1 &&
+            lacks_image_too(verdict, &left)) {
+            add_failure(&failures, file, &left);
         }
     }
     VEC_EACH (const Failure, failure, &failures) {
-        report_failure(report, machine, failure);
+        report_failure(report, failure);
     }
 }
 
-static void report_driver(Report *report, const FileFacts *facts, const Machine *machine) {
+/* The caveats of a verdict on a GPU, or all that stands against a driver alone. */
+static void report_driver(Report *report, const Verdict *verdict) {
     Arena *scratch = scratch_begin();
     Diags found = {0};
-    if (machine->gpu.number) {
-        Deployment deployment = deployment_of(report->survey, facts, machine);
-        FileVerdict file = judge_file(&deployment, facts);
-        report_driver_warnings(&deployment, &file.verdict, &found);
+    bool has_gpu = verdict->machine->gpu.number;
+    if (has_gpu) {
+        report_caveats(verdict, &found);
     } else {
-        report_file_under_driver(report->survey, facts, machine, &found);
+        report_verdict(verdict, NULL, &found);
     }
     scratch_leave(scratch);
     VEC_EACH (Diag *, diag, &found.kept) {
-        bool is_skipped_test = (*diag)->kind == DIAG_NO_DRIVER;
-        (*diag)->level = is_skipped_test && report->survey->question.is_strict ? LEVEL_ERROR : (*diag)->level;
+        if ((*diag)->kind == DIAG_NO_DRIVER && report->survey->question.is_strict) {
+            (*diag)->level = LEVEL_ERROR;
+        }
     }
     size_t before = report->diags->kept.len;
     diags_copy_new(report->diags, &found);
     scratch_free(scratch);
-    for (size_t i = before; i < report->diags->kept.len && !machine->gpu.number; i++) {
-        if (report->diags->kept.at[i]->level == LEVEL_ERROR) {
-            advise_on_driver(report, report->diags->kept.at[i]);
+    for (size_t i = before; i < report->diags->kept.len; i++) {
+        Diag *diag = report->diags->kept.at[i];
+        if (diag->kind == DIAG_UNPROMISED) {
+            diag->help = unpromised_help(verdict);
+        } else if (!has_gpu && diag->level == LEVEL_ERROR) {
+            advise_on_driver(report, diag);
         }
     }
 }
@@ -211,7 +223,8 @@ static void report_skipped_tests(const Survey *survey, Diags *diags) {
     }
     Files unknown = {0};
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
-        if (facts_of(survey, file)->modules && !facts_of(survey, file)->toolkit && !file->code->is_ptx_file) {
+        if (facts_of(survey, file)->modules && !facts_of(survey, file)->judged.toolkit &&
+            !file->code->is_ptx_file) {
             add_file(&unknown, file);
         }
     }
@@ -232,7 +245,8 @@ static void report_mixed_toolkits(const Survey *survey, Diags *diags) {
     StrVec examples = {0};
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
         const FileFacts *facts = facts_of(survey, file);
-        int major = facts->modules && facts->toolkit ? facts->toolkit->entry.version.part[0] : 0;
+        int major =
+            facts->modules && facts->judged.toolkit ? facts->judged.toolkit->entry.version.part[0] : 0;
         VEC_EACH (const int, other, &majors) {
             major = major == *other ? 0 : major;
         }
@@ -263,13 +277,13 @@ static void report_no_code(const Survey *survey, Diags *diags) {
 
 void report_survey(const Survey *survey, Diags *diags) {
     Report report = {.survey = survey, .diags = diags};
-    VEC_EACH (const Machine, machine, &survey->question.machines) {
-        if (machine->gpu.number) {
+    for (size_t machine = 0; machine < survey->question.machines.len; machine++) {
+        if (survey_has_gpus(survey)) {
             report_gpu(&report, machine);
         }
         for (size_t i = 0; i < survey->inventory->codes.len; i++) {
             if (survey->facts[i].modules) {
-                report_driver(&report, &survey->facts[i], machine);
+                report_driver(&report, &survey->facts[i].verdicts.at[machine]);
             }
         }
     }

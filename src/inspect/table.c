@@ -70,10 +70,10 @@ static void draw_table(const BuiltFile *file, Buf *text) {
     table_draw(&table, "  ", text);
 }
 
-static const char *file_verdict_brief(const FileFacts *facts, const FileVerdict *file) {
-    Runs runs = file->verdict.runs;
+static const char *file_verdict_brief(const FileFacts *facts, const Verdict *file) {
+    Runs runs = file->runs;
     if (runs == RUNS_NO) {
-        return verdict_brief(&file->verdict);
+        return verdict_brief(file);
     }
     if (runs == RUNS_PARTIAL) {
         return str_format("partial: %zu of %zu modules run", count_running(file), facts->modules);
@@ -94,12 +94,11 @@ void start_site_row(Table *table, const Machine *machine) {
                                                                          : "driver not tested"));
 }
 
-static void draw_verdicts(const Survey *survey, const FileFacts *facts, Buf *text) {
+static void draw_verdicts(const FileFacts *facts, Buf *text) {
     Table table = {0};
-    VEC_EACH (const Machine, machine, &survey->question.machines) {
-        FileVerdict verdict = file_verdict_at(survey, facts, machine);
-        start_site_row(&table, machine);
-        table_cell(&table, file_verdict_brief(facts, &verdict));
+    VEC_EACH (const Verdict, verdict, &facts->verdicts) {
+        start_site_row(&table, verdict->machine);
+        table_cell(&table, file_verdict_brief(facts, verdict));
     }
     table_draw(&table, "  ", text);
 }
@@ -111,7 +110,7 @@ void draw_file(const Survey *survey, const BuiltFile *file, Buf *text) {
         draw_table(file, text);
     }
     if (survey_has_gpus(survey) && facts->modules) {
-        draw_verdicts(survey, facts, text);
+        draw_verdicts(facts, text);
     } else if (survey_has_gpus(survey) && (file->tallies.len || why_unjudged(facts))) {
         buf_printf(text, "  no verdict: %s\n",
                    why_unjudged(facts) ? why_unjudged(facts) : "it has no kernels");

@@ -27,9 +27,10 @@ typedef VEC(Driver) DriverVec;
 typedef struct {
     Gpu gpu;
     Driver driver;
-    bool has_own_driver; /* else the driver was given for all the GPUs */
-    const char
-        *spelling; /* as an option names the GPU, for scripts that pair names with verdicts; else null */
+    bool has_own_driver;  /* else the driver was given for all the GPUs */
+    bool has_any_jetpack; /* it stands for a capability, and for no board that somebody has */
+    /* As an option names the GPU, for scripts that pair names with verdicts; else null. */
+    const char *spelling;
 } Machine;
 
 typedef VEC(Machine) MachineVec;
@@ -39,13 +40,11 @@ typedef VEC(Machine) MachineVec;
 MachineVec machines_under(const MachineVec *machines, const DriverVec *drivers);
 /* False where there are none, or where only drivers are judged. */
 bool machines_have_gpus(const MachineVec *machines);
-/* The same machine after its driver was replaced. */
-Machine machine_with_driver(const Machine *machine, Version driver);
 void machines_append(MachineVec *machines, const MachineVec *more);
 /* Equal for repeats. */
 const char *machine_key(const Machine *machine);
-/* One machine for all that would get the same verdict. */
-MachineVec distinct_sites(const MachineVec *machines);
+/* Without repeats. */
+MachineVec machines_distinct(const MachineVec *machines);
 /* The architectures of their GPUs, each once. */
 IntVec machine_numbers(const MachineVec *machines);
 
@@ -142,6 +141,27 @@ NvccFacts nvcc_facts(const Policy *policy, const char *path);
 Version nvcc_version_in(const char *output);
 TargetVec nvcc_targets_in(const char *output, const char *quote);
 
+/* Which toolkit a version, or an nvcc of this machine, stands for. */
+
+/* `targets` are those that its nvcc named, if it was asked. Null, after an error, where there is no such
+ * toolkit. */
+const Toolkit *toolkit_of_version(const Policy *policy, Version version, TargetVec targets, Diags *diags);
+/* The same for a version as it was typed. */
+const Toolkit *toolkit_named(const Policy *policy, const char *text, Diags *diags);
+/* The same for a version that the nvcc at `path` reported. */
+const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags);
+/* Adds the toolkits of a version or a range. False after an error. */
+bool toolkits_named(const Policy *policy, const char *text, ToolkitVec *toolkits, Diags *diags);
+
+typedef struct {
+    const char *path;
+    const Toolkit *toolkit;
+} InstalledToolkit;
+
+typedef VEC(InstalledToolkit) InstalledVec;
+
+InstalledVec installed_toolkits(const Policy *policy, NvccSearch search);
+
 /* The NVIDIA driver and the GPUs of this machine. */
 
 /* The first argument with which this program starts itself to call the driver. */
@@ -176,7 +196,10 @@ typedef struct {
 
 /* Calls the driver in a child with a time limit, so that its crash or hang is not ours. */
 ThisMachine this_machine_probe(Catalogue *catalogue);
-Driver this_machine_driver(const ThisMachine *machine);
+/* The machines of `given`, with this one's GPUs where they name none and its driver where they name none.
+ * A GPU whose architecture is not known is reported at that level, and left out; with no GPU left, the
+ * drivers stand alone. */
+MachineVec this_machine_fill(const ThisMachine *here, const MachineVec *given, Level unknown, Diags *diags);
 NativeGpus this_machine_native(const ThisMachine *machine);
 
 /* The child's side: hands each line of its answer to `say` as soon as it is known. */

@@ -1,3 +1,4 @@
+/* The GPUs and drivers that a user names. */
 #include "machine/machine.h"
 
 #include <string.h>
@@ -49,8 +50,10 @@ Gpu gpu_named(const Rules *rules, const char *typed, Diags *diags) {
 
 bool driver_named(const Policy *policy, const char *typed, Version *version, Diags *diags) {
     const char *number = *typed == 'R' || *typed == 'r' ? typed + 1 : typed;
-    /* Drivers have three digits; anything less is the CUDA version that one reports. */
-    if (version_parse(number, version) && version->part[0] >= 100) {
+    /* Drivers have three digits, unless the policy has a branch with more. Fewer are a CUDA version. */
+    int last = VEC_LAST(&policy->drivers)->branch.part[0];
+    if (version_parse(number, version) && version->part[0] >= 100 &&
+        (version->part[0] < 1000 || last >= 1000)) {
         return true;
     }
     Diag *diag = diag_error(diags, DIAG_USAGE, "\"%s\" is not a driver version", str_brief(typed));
@@ -76,11 +79,6 @@ bool machines_have_gpus(const MachineVec *machines) {
     return machines->len && machines->at[0].gpu.number;
 }
 
-Machine machine_with_driver(const Machine *machine, Version driver) {
-    return (Machine){
-        machine->gpu, {.version = driver, .is_wsl = machine->driver.is_wsl}, machine->has_own_driver, NULL};
-}
-
 void machines_append(MachineVec *machines, const MachineVec *more) {
     VEC_EACH (const Machine, machine, more) {
         VEC_PUSH(machines, *machine);
@@ -94,34 +92,31 @@ const char *machine_key(const Machine *machine) {
                       driver ? driver : "");
 }
 
-MachineVec machines_under(const MachineVec *machines, const DriverVec *drivers) {
-    MachineVec all = {0};
-    Map seen = {0};
-    for (size_t i = 0; i < drivers->len || i == 0; i++) {
-        for (size_t j = 0; j < machines->len || j == 0; j++) {
-            Machine machine = machines->len ? machines->at[j] : (Machine){.gpu = {"", 0}};
-            machine.driver = machine.has_own_driver || !drivers->len ? machine.driver : drivers->at[i];
-            if ((i == 0 || !machine.has_own_driver) && map_put(&seen, machine_key(&machine), NULL)) {
-                VEC_PUSH(&all, machine);
-            }
-        }
-    }
-    return all;
-}
-
-MachineVec distinct_sites(const MachineVec *machines) {
+MachineVec machines_distinct(const MachineVec *machines) {
     MachineVec distinct = {0};
     Map seen = {0};
     VEC_EACH (const Machine, machine, machines) {
-        const int *version = machine->driver.version.part;
-        const char *key =
-            str_format("%d %d %d.%d.%d", machine->gpu.number, machine->has_own_driver, version[0],
-                       machine->driver.version.count > 1 ? version[1] : -1, version[2]);
-        if (map_put(&seen, key, NULL)) {
+        if (map_put(&seen, machine_key(machine), NULL)) {
             VEC_PUSH(&distinct, *machine);
         }
     }
     return distinct;
+}
+
+MachineVec machines_under(const MachineVec *machines, const DriverVec *drivers) {
+    MachineVec all = {0};
+    for (size_t i = 0; i < drivers->len || i == 0; i++) {
+        for (size_t j = 0; j < machines->len || j == 0; j++) {
+            Machine machine = machines->len ? machines->at[j] : (Machine){.gpu = {"", 0}};
+            if (drivers->len && !machine.has_own_driver) {
+                machine.driver = drivers->at[i];
+            }
+            if (i == 0 || !machine.has_own_driver) {
+                VEC_PUSH(&all, machine);
+            }
+        }
+    }
+    return machines_distinct(&all);
 }
 
 IntVec machine_numbers(const MachineVec *machines) {

@@ -152,8 +152,30 @@ ThisMachine this_machine_probe(Catalogue *catalogue) {
     return machine;
 }
 
-Driver this_machine_driver(const ThisMachine *machine) {
-    return (Driver){machine->version, machine->cuda, machine->is_wsl};
+MachineVec this_machine_fill(const ThisMachine *here, const MachineVec *given, Level unknown, Diags *diags) {
+    MachineVec machines = {0};
+    VEC_EACH (const Machine, each, given) {
+        Machine machine = *each;
+        if (!driver_is_known(machine.driver)) {
+            machine.driver = (Driver){here->version, here->cuda, here->is_wsl};
+        }
+        size_t before = machines.len;
+        for (size_t i = 0; i < here->gpus.len && !each->gpu.number; i++) {
+            const Gpu *gpu = &here->gpus.at[i];
+            if (gpu->number) {
+                VEC_PUSH(&machines, (Machine){.gpu = *gpu, .driver = machine.driver});
+            } else if (each == given->at) {
+                Diag *diag =
+                    diag_add(diags, unknown, DIAG_NO_GPU, "the architecture of %s is not known", gpu->name);
+                diag->status = STATUS_UNSURE;
+                diag->help = "install the driver, or name the GPU with --gpu";
+            }
+        }
+        if (machines.len == before) {
+            VEC_PUSH(&machines, machine);
+        }
+    }
+    return machines;
 }
 
 NativeGpus this_machine_native(const ThisMachine *machine) {

@@ -8,32 +8,13 @@ static const Host own_cpu = HOST_ARM;
 static const Host own_cpu = HOST_X86_64;
 #endif
 
-PackageQuestion package_question(const Context *context, const Options *options, Diags *diags) {
+PackageQuestion package_question(const Settings *settings, const Options *options, Diags *diags) {
     static const char *const words[] = {"x86-64", "arm", "x86_64", "aarch64", "amd64", "arm64", NULL};
-    return (PackageQuestion){.context = context,
-                             .packages = packages_load(context->policy),
+    return (PackageQuestion){.settings = settings,
+                             .packages = packages_load(settings->policy),
                              .cpu = (Host)(option_choice(options, OPTION_CPU, words, own_cpu, diags) % 2),
                              .is_cpu_chosen = option_value(options, OPTION_CPU),
                              .machines = machines_under(&(MachineVec){0}, &(DriverVec){0})};
-}
-
-const char *package_verdict_brief(const PackageVerdict *result) {
-    return result->is_unpublished ? "no such build"
-           : result->unknown      ? "unknown"
-                                  : verdict_brief(&result->verdict);
-}
-
-const char *generations_served(const PackageQuestion *question, const Variant *variant, Driver driver,
-                               Runs how) {
-    StrVec served = {0};
-    MachineVec machines = generation_sites(question, driver);
-    VEC_EACH (const Machine, machine, &machines) {
-        PackageVerdict result = variant_verdict(question, variant, machine);
-        if (!result.unknown && result.verdict.runs == how) {
-            VEC_PUSH(&served, target_dotted(target_plain(machine->gpu.number)));
-        }
-    }
-    return served.len ? str_join(&served, " ") : "none";
 }
 
 const char *tables_caveat(const Packages *packages) {

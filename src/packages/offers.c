@@ -41,38 +41,45 @@ const char *install_command(const Variant *variant, const Spec *spec) {
 }
 
 static VariantVec variants_of(const PackageQuestion *question, const Spec *spec) {
-    return spec_variants(question->context->policy, question->packages, spec, &(Diags){0});
+    return spec_variants(question->settings, question->packages, spec, &(Diags){0});
 }
 
-/* The worst on any machine, or `limit` if it is no better than that. The machine that decides so goes to the
- * front, because in a large fleet the same few stand against most builds. */
-static Fit worst_fit(const PackageQuestion *question, const Variant *variant, Fit limit,
-                     MachineVec *machines) {
-    Fit worst = FIT_SASS;
-    for (size_t i = 0; i < machines->len; i++) {
-        Machine machine = machines->at[i];
-        Fit fit = variant_fit(question, variant, &machine);
-        if (fit >= limit) {
-            memmove(machines->at + 1, machines->at, i * sizeof machine);
-            machines->at[0] = machine;
+/* The worst on any machine, or `limit` if it is no better than that. In a large fleet the same few machines
+ * stand against most builds, so the one that decides so is kept in `hardest`, to be asked first. */
+static Runs worst_runs(const PackageQuestion *question, const Variant *variant, Runs limit,
+                       const MachineVec *machines, size_t *hardest) {
+    Runs worst = RUNS_SASS;
+    for (size_t step = 0; step < machines->len; step++) {
+        size_t index = (*hardest + step) % machines->len;
+        Runs runs = variant_verdict(question, variant, &machines->at[index]).runs;
+        if (runs >= limit) {
+            *hardest = index;
             return limit;
         }
-        worst = fit > worst ? fit : worst;
+        if (runs > worst) {
+            worst = runs;
+        }
     }
     return worst;
 }
 
-Fit best_fit(const PackageQuestion *question, const VariantVec *variants, Fit limit, MachineVec *machines) {
+static Runs best_from(const PackageQuestion *question, const VariantVec *variants, Runs limit,
+                      const MachineVec *machines, size_t *hardest) {
     Arena *scratch = scratch_begin();
     VEC_EACH (const Variant, variant, variants) {
-        limit = worst_fit(question, variant, limit, machines);
+        limit = worst_runs(question, variant, limit, machines, hardest);
     }
     scratch_free(scratch);
     return limit;
 }
 
+Runs best_runs(const PackageQuestion *question, const VariantVec *variants, Runs limit,
+               const MachineVec *machines) {
+    return best_from(question, variants, limit, machines, &(size_t){0});
+}
+
 static bool boards_take(const PackageQuestion *question, Version cuda) {
-    const Policy *policy = question->context->policy;
+    const Policy *policy = question->settings->policy;
     bool is_for_servers = version_compare(cuda, question->packages->tegra_since) < 0;
     VEC_EACH (const Machine, machine, &question->machines) {
         if (!jetpack_takes(policy, machine->gpu.number, cuda) ||
@@ -87,14 +94,14 @@ typedef struct {
     const PackageBuild *build;
     Version release;
     int64_t distance[2]; /* of its release, and of its toolkit */
-} Candidate;
+} Nearby;
 
-typedef VEC(Candidate) CandidateVec;
+typedef VEC(Nearby) NearbyVec;
 
 /* Of two that are as near, the later row. */
-static int compare_candidates(const void *left, const void *right) {
-    const Candidate *a = left;
-    const Candidate *b = right;
+static int compare_nearness(const void *left, const void *right) {
+    const Nearby *a = left;
+    const Nearby *b = right;
     size_t i = a->distance[0] == b->distance[0];
     return a->distance[i] != b->distance[i] ? (a->distance[i] > b->distance[i] ? 1 : -1)
                                             : (int)(b->build - a->build);
@@ -102,37 +109,36 @@ static int compare_candidates(const void *left, const void *right) {
 
 /* An image is offered only under a tag that has been seen; a wheel may keep the release that was asked for.
  */
-static CandidateVec candidates_near(const Spec *near, Version cuda) {
-    CandidateVec candidates = {0};
+static NearbyVec builds_near(const Spec *near, Version cuda) {
+    NearbyVec nearby = {0};
     VEC_EACH (const PackageBuild, build, &near->package->builds) {
         bool keeps_release = !build->tags.len && ranges_hold(&build->releases, near->release);
         Version release = keeps_release ? near->release : build->offer;
         if (version_known(build->offer)) {
-            VEC_PUSH(&candidates, (Candidate){build,
-                                              release,
-                                              {llabs(position(release) - position(near->release)),
-                                               llabs(position(build->cuda) - position(cuda))}});
+            VEC_PUSH(&nearby, (Nearby){build,
+                                       release,
+                                       {llabs(position(release) - position(near->release)),
+                                        llabs(position(build->cuda) - position(cuda))}});
         }
     }
-    VEC_SORT(&candidates, compare_candidates);
-    return candidates;
+    VEC_SORT(&nearby, compare_nearness);
+    return nearby;
 }
 
 static Offer search(const PackageQuestion *question, const Spec *near, Version cuda) {
-    Offer best = {.package = near->package, .fit = FIT_UNKNOWN};
-    MachineVec machines = {0}; /* a copy, for best_fit() to reorder */
-    machines_append(&machines, &question->machines);
-    CandidateVec candidates = candidates_near(near, cuda);
-    for (size_t i = 0; i < candidates.len && best.fit != FIT_SASS; i++) {
-        const PackageBuild *build = candidates.at[i].build;
-        Version release = candidates.at[i].release;
+    Offer best = {.package = near->package, .runs = RUNS_UNKNOWN};
+    size_t hardest = 0;
+    NearbyVec nearby = builds_near(near, cuda);
+    for (size_t i = 0; i < nearby.len && best.runs != RUNS_SASS; i++) {
+        const PackageBuild *build = nearby.at[i].build;
+        Version release = nearby.at[i].release;
         const char *tag = nearest_tag(&build->tags, near->tag);
         Spec spec =
             spec_parse(question->packages, spec_format(near->package->spec, release, build->cuda, tag));
         VariantVec variants = variants_of(question, &spec);
-        Fit fit = best_fit(question, &variants, best.fit, &machines);
-        if (fit < best.fit && boards_take(question, build->cuda)) {
-            best = (Offer){near->package, spec.text, command_for(near->package, build, release, tag), fit};
+        Runs runs = best_from(question, &variants, best.runs, &question->machines, &hardest);
+        if (runs < best.runs && boards_take(question, build->cuda)) {
+            best = (Offer){near->package, spec.text, command_for(near->package, build, release, tag), runs};
         }
     }
     return best;

@@ -5,10 +5,10 @@
 
 /* On Windows, containers are those of Linux. */
 static Host host_of(const PackageQuestion *question, bool is_container, const Gpu *gpu) {
-    if (question->context->platform == PLATFORM_WINDOWS && !is_container) {
+    if (question->settings->platform == PLATFORM_WINDOWS && !is_container) {
         return HOST_WINDOWS;
     }
-    bool is_arm = policy_is_tegra(question->context->policy, gpu->number) ||
+    bool is_arm = policy_is_tegra(question->settings->policy, gpu->number) ||
                   (question->follows_gpus && packages_arm_only(question->packages, gpu->name));
     return is_arm && !question->is_cpu_chosen ? HOST_ARM : question->cpu;
 }
@@ -38,153 +38,119 @@ const char *gpu_brand(const Packages *packages, const Rules *rules, const Gpu *g
 }
 
 /* The container runtime wants a driver of the image's own CUDA, unless the image excepts the brand and
- * branch. */
-static void test_start(const PackageQuestion *question, const Variant *variant, const Machine *machine,
-                       PackageVerdict *result) {
-    const Policy *policy = question->context->policy;
+ * branch. Returns the help where that cannot be told. */
+static const char *test_start(const PackageQuestion *question, const Variant *variant, Verdict *verdict) {
+    const Machine *machine = verdict->machine;
     const PackageBuild *rule = variant->base;
     const DriverBranch *branch =
-        driver_branch(policy, driver_by_table(policy, machine->gpu.number, machine->driver));
-    if (!branch || version_compare(branch->cuda, rule->cuda) >= 0) {
-        return;
+        driver_branch(question->settings->policy, machine->gpu.number, machine->driver);
+    if (!rule || !branch || version_compare(branch->cuda, rule->cuda) >= 0 || verdict->unknown ||
+        (verdict->runs == RUNS_NO && machine->gpu.number)) {
+        return NULL;
     }
     bool is_excepted = ranges_hold(&rule->also_starts_on, branch->branch);
     const char *brand = is_excepted && rule->brands.len
-                            ? gpu_brand(question->packages, question->context->rules, &machine->gpu)
+                            ? gpu_brand(question->packages, question->settings->rules, &machine->gpu)
                             : "";
-    if (!rule->also_starts_on.len || !brand) {
-        result->unknown =
-            str_format("whether %s starts on %s depends on %s, which is not known", variant->name,
-                       driver_prose(machine->driver), brand ? "the image's own rule" : "the GPU's brand");
-        result->help =
-            brand ? str_format(
-                        "`docker inspect` shows it as NVIDIA_REQUIRE_CUDA; a driver of CUDA %s needs none",
-                        rule->cuda.text)
-                  : "give the GPU by its whole name";
-    } else if (!is_excepted || (*brand && !str_vec_has(&rule->brands, brand))) {
-        result->verdict = verdict_of_refusal("container-refused");
+    if (rule->also_starts_on.len && brand) {
+        if (!is_excepted || (*brand && !str_vec_has(&rule->brands, brand))) {
+            *verdict = (Verdict){
+                .code = verdict->code, .machine = machine, .runs = RUNS_NO, .obstacle = OBSTACLE_CONTAINER};
+        }
+        return NULL;
     }
+    verdict->runs = verdict->runs == RUNS_NO ? RUNS_NO : RUNS_UNKNOWN;
+    verdict->unknown =
+        str_format("whether %s starts on %s depends on %s, which is not known", variant->name,
+                   driver_prose(machine->driver), brand ? "the image's own rule" : "the GPU's brand");
+    return brand ? str_format(
+                       "`docker inspect` shows it as NVIDIA_REQUIRE_CUDA; a driver of CUDA %s needs none",
+                       rule->cuda.text)
+                 : "give the GPU by its whole name";
 }
 
-PackageVerdict variant_verdict(const PackageQuestion *question, const Variant *variant,
-                               const Machine *machine) {
-    const HostCode *code = &variant->code[host_of(question, is_image(variant->package), &machine->gpu)];
-    PackageVerdict result = {
-        .images = code->images, .unknown = code->unknown, .is_unpublished = code->is_unpublished};
-    result.deployment =
-        deployment_for(question->context, variant->toolkit, machine->gpu.number, machine->driver);
-    if (!result.unknown && machine->gpu.number) {
-        result.verdict = verdict_of(&result.deployment, &result.images);
-    }
-    if (result.unknown || result.verdict.runs == RUNS_NO) {
-        return result;
-    }
-    if (!variant->toolkit && driver_is_known(machine->driver)) {
-        result.unknown =
-            str_format("the toolkit of %s is not known, so the driver cannot be judged", variant->name);
-    } else if (variant->base) {
-        test_start(question, variant, machine, &result);
-    }
-    return result;
+static const GpuCode *code_on(const PackageQuestion *question, const Variant *variant,
+                              const Machine *machine) {
+    return variant->code[host_of(question, is_image(variant->package), &machine->gpu)];
 }
 
-Version variant_lowest_driver(const Context *context, const Variant *variant) {
+Verdict variant_verdict(const PackageQuestion *question, const Variant *variant, const Machine *machine) {
+    Verdict verdict = verdict_of(code_on(question, variant, machine), machine);
+    test_start(question, variant, &verdict);
+    return verdict;
+}
+
+Version variant_lowest_driver(const GpuCode *code, const Variant *variant) {
     const DriverBranch *own =
-        variant->base ? policy_branch_for_cuda(context->policy, variant->base->cuda) : NULL;
-    return own                ? own->branch
-           : variant->toolkit ? lowest_driver_for_sass(variant->toolkit, context->platform)
-                              : (Version){0};
+        variant->base ? policy_branch_for_cuda(code->rules->policy, variant->base->cuda) : NULL;
+    LowestDriver lowest = {0};
+    lowest_driver_add(&lowest, code, &(MachineVec){0});
+    return own ? own->branch : lowest.version;
 }
 
-MachineVec generation_sites(const PackageQuestion *question, Driver driver) {
-    Deployment deployment = deployment_for(question->context, NULL, 0, driver);
-    GenerationVec generations = judge_generations(&deployment, &(ImageVec){0});
-    MachineVec machines = {0};
-    VEC_EACH (const Generation, each, &generations) {
-        if (question->cpu == HOST_ARM || !policy_is_tegra(question->context->policy, each->gpu.number)) {
-            VEC_PUSH(&machines, (Machine){.gpu = each->gpu, .driver = driver});
+VerdictVec generation_verdicts(const PackageQuestion *question, const Variant *variant, Driver driver) {
+    const Policy *policy = question->settings->policy;
+    MachineVec machines = generation_machines(policy, driver);
+    VerdictVec verdicts = {0};
+    VEC_EACH (const Machine, machine, &machines) {
+        if (question->cpu == HOST_ARM || !policy_is_tegra(policy, machine->gpu.number)) {
+            VEC_PUSH(&verdicts, variant_verdict(question, variant, machine));
         }
     }
-    return machines;
+    return verdicts;
 }
 
-static void report_site(const Variant *variant, const Machine *machine, const PackageVerdict *result,
-                        Diags *diags) {
-    Diags found = {0};
-    if (result->verdict.advisory && !result->verdict.advisory->when.driver.len) {
-        advisory_report(result->verdict.advisory, &found);
-    } else if (result->verdict.refusal) {
-        diag_error(&found, DIAG_CONTAINER_REFUSED, "%s will not start%s%s: the container runtime refuses %s",
+static void report_variant(const Variant *variant, const Verdict *verdict, Diags *diags) {
+    const Machine *machine = verdict->machine;
+    if (verdict->obstacle == OBSTACLE_CONTAINER) {
+        diag_error(diags, DIAG_CONTAINER_REFUSED, "%s will not start%s%s: the container runtime refuses %s",
                    variant->name, machine->gpu.number ? " on " : "", gpu_prose(&machine->gpu),
                    driver_prose(machine->driver))
             ->note = str_format("the image asks for a driver of CUDA %s, and does not except this one",
                                 variant->base->cuda.text);
-    } else if (machine->gpu.number) {
-        report_verdict(&result->deployment, &machine->gpu, &result->images, &result->verdict, variant->name,
-                       &found);
-    } else {
-        report_driver_alone(&result->deployment, &result->images, &found);
+    } else if (!verdict->code->unknown) {
+        report_verdict(verdict, variant->name, diags);
     }
-    /* That warning is worded for a list of the user's own. */
-    VEC_EACH (Diag *const, diag, &found.kept) {
+    VEC_EACH (Diag *const, diag, &diags->kept) {
         if ((*diag)->kind == DIAG_UNPROMISED) {
             (*diag)->message = str_format("with %s, %s", variant->name, (*diag)->message);
-            (*diag)->help = NULL;
         }
     }
-    diags_append_new(diags, &found);
-}
-
-static Fit fit_of(const Machine *machine, const PackageVerdict *result) {
-    Diags found = {0};
-    if (!machine->gpu.number && result->images.len) {
-        report_driver_alone(&result->deployment, &result->images, &found);
-    }
-    return result->is_unpublished                                    ? FIT_UNPUBLISHED
-           : result->verdict.runs == RUNS_NO || diags_errors(&found) ? FIT_NO
-           : result->unknown                                         ? FIT_UNKNOWN
-           : result->verdict.runs == RUNS_SASS                       ? FIT_SASS
-                                                                     : FIT_PTX;
-}
-
-Fit variant_fit(const PackageQuestion *question, const Variant *variant, const Machine *machine) {
-    PackageVerdict result = variant_verdict(question, variant, machine);
-    return fit_of(machine, &result);
 }
 
 static JudgedVariant judge_variant(const PackageQuestion *question, const Variant *variant) {
     JudgedVariant judged = {.variant = *variant};
     VEC_EACH (const Machine, machine, &question->machines) {
-        PackageVerdict result = variant_verdict(question, variant, machine);
-        Fit fit = fit_of(machine, &result);
+        Verdict verdict = verdict_of(code_on(question, variant, machine), machine);
+        const char *help = test_start(question, variant, &verdict);
         Diags found = {0};
-        if (result.images.len) {
-            report_site(variant, machine, &result, &found);
+        report_variant(variant, &verdict, &found);
+        if (verdict.unknown && verdict.runs != RUNS_NO) {
+            report_unknown_package(question->packages, verdict.unknown, help, &found);
         }
-        if (result.unknown && fit != FIT_NO) {
-            report_unknown_package(question->packages, result.unknown, result.help, &found);
+        if (verdict.runs > judged.runs) {
+            judged.runs = verdict.runs;
         }
-        judged.fit = fit > judged.fit ? fit : judged.fit;
         diags_append_new(&judged.diags, &found);
-        VEC_PUSH(&judged.verdicts, result);
+        VEC_PUSH(&judged.verdicts, verdict);
     }
     return judged;
 }
 
 PackageAnswer judge_variants(const PackageQuestion *question, const VariantVec *variants) {
-    PackageAnswer answer = {.fit = FIT_UNPUBLISHED};
+    PackageAnswer answer = {.runs = RUNS_UNPUBLISHED};
     VEC_EACH (const Variant, variant, variants) {
         VEC_PUSH(&answer.variants, judge_variant(question, variant));
-        Fit fit = VEC_LAST(&answer.variants)->fit;
-        answer.fit = fit < answer.fit ? fit : answer.fit;
+        Runs runs = VEC_LAST(&answer.variants)->runs;
+        answer.runs = runs < answer.runs ? runs : answer.runs;
     }
     /* One variant that runs is enough, and what stands against the others is then no error. */
     VEC_EACH (const JudgedVariant, judged, &answer.variants) {
-        if (judged->fit == answer.fit || (answer.fit == FIT_UNKNOWN && judged->fit == FIT_NO)) {
+        if (judged->runs == answer.runs || (answer.runs == RUNS_UNKNOWN && judged->runs == RUNS_NO)) {
             diags_append_new(&answer.diags, &judged->diags);
         }
     }
-    answer.fit = answer.fit == FIT_UNPUBLISHED ? FIT_UNKNOWN : answer.fit;
+    answer.runs = answer.runs == RUNS_UNPUBLISHED ? RUNS_UNKNOWN : answer.runs;
     return answer;
 }
 
@@ -203,8 +169,8 @@ static void warn_of_other_cpu(const PackageQuestion *question, const Package *pa
 }
 
 PackageAnswer judge_package(const PackageQuestion *question, const Spec *spec) {
-    PackageAnswer answer = {.fit = FIT_UNKNOWN};
-    VariantVec variants = spec_variants(question->context->policy, question->packages, spec, &answer.diags);
+    PackageAnswer answer = {.runs = RUNS_UNKNOWN};
+    VariantVec variants = spec_variants(question->settings, question->packages, spec, &answer.diags);
     if (variants.len) {
         answer = judge_variants(question, &variants);
         warn_of_other_cpu(question, spec->package, &answer.diags);

@@ -30,13 +30,6 @@ const char *spec_format(const char *form, Version release, Version cuda, const c
 
 /* The builds that the tables have for a SPEC. */
 
-/* What a build holds for one host. */
-typedef struct {
-    ImageVec images;
-    const char *unknown; /* why there are none; else null */
-    bool is_unpublished;
-} HostCode;
-
 /* One build of a release. */
 typedef struct {
     const char *name; /* a SPEC for it alone */
@@ -45,7 +38,7 @@ typedef struct {
     PackageBuild build;
     const Toolkit *toolkit;   /* null where it is not known */
     const PackageBuild *base; /* the toolkit's image, whose rule it starts by; null for all others */
-    HostCode code[HOST_COUNT];
+    const GpuCode *code[HOST_COUNT];
 } Variant;
 
 typedef VEC(Variant) VariantVec;
@@ -54,10 +47,10 @@ typedef VEC(Variant) VariantVec;
 extern const char *const host_prose[];
 
 /* None, after an `unknown-package` error, where the tables lack it. */
-VariantVec spec_variants(const Policy *policy, const Packages *packages, const Spec *spec, Diags *diags);
+VariantVec spec_variants(const Settings *settings, const Packages *packages, const Spec *spec, Diags *diags);
 
 /* For a build that tells its own toolkit and targets. */
-Variant installed_variant(const Policy *policy, const Packages *packages, const Spec *spec, Version cuda,
+Variant installed_variant(const Settings *settings, const Packages *packages, const Spec *spec, Version cuda,
                           const char *archs);
 
 /* Its release is its toolkit's, so one that has no row gets a blank one. */
@@ -69,7 +62,7 @@ void report_unknown_package(const Packages *packages, const char *message, const
 /* Whether a published build runs. It is a list and a toolkit, so verdict_of() judges it. */
 
 typedef struct {
-    const Context *context;
+    const Settings *settings;
     const Packages *packages;
     Host cpu;
     bool is_cpu_chosen;  /* else a Tegra GPU takes the build for Arm */
@@ -77,38 +70,24 @@ typedef struct {
     MachineVec machines; /* never empty */
 } PackageQuestion;
 
-typedef struct {
-    Deployment deployment;
-    ImageVec images;
-    Verdict verdict;     /* not set for a driver alone */
-    const char *unknown; /* why there is no verdict; else null */
-    const char *help;    /* for that, where it is not to inspect the files */
-    bool is_unpublished; /* for this host */
-} PackageVerdict;
-
-PackageVerdict variant_verdict(const PackageQuestion *question, const Variant *variant,
-                               const Machine *machine);
+/* verdict_of() on the build for that machine, and then whether a container starts there. */
+Verdict variant_verdict(const PackageQuestion *question, const Variant *variant, const Machine *machine);
 /* For an image that holds a toolkit, that toolkit's own driver, whatever the image excepts. */
-Version variant_lowest_driver(const Context *context, const Variant *variant);
+Version variant_lowest_driver(const GpuCode *code, const Variant *variant);
 
-/* One GPU of each generation under a driver. Tegra is among them only for Arm, and with no driver. */
-MachineVec generation_sites(const PackageQuestion *question, Driver driver);
-
-/* From best to worst. */
-typedef enum { FIT_SASS, FIT_PTX, FIT_UNKNOWN, FIT_NO, FIT_UNPUBLISHED } Fit;
-
-Fit variant_fit(const PackageQuestion *question, const Variant *variant, const Machine *machine);
+/* On one GPU of each generation. Tegra is among them only for Arm, and with no driver. */
+VerdictVec generation_verdicts(const PackageQuestion *question, const Variant *variant, Driver driver);
 
 typedef struct {
     Variant variant;
-    VEC(PackageVerdict) verdicts; /* one for each machine */
-    Fit fit;                      /* the worst of them */
+    VerdictVec verdicts; /* one for each machine */
+    Runs runs;           /* the worst of them */
     Diags diags;
 } JudgedVariant;
 
 typedef struct {
     VEC(JudgedVariant) variants;
-    Fit fit; /* the best of them; never FIT_UNPUBLISHED */
+    Runs runs; /* the best of them; never RUNS_UNPUBLISHED */
     Diags diags;
 } PackageAnswer;
 
@@ -127,14 +106,15 @@ typedef struct {
     const Package *package;
     const char *spec;    /* null where no build runs on every machine */
     const char *command; /* that installs it; may be null */
-    Fit fit;
+    Runs runs;
 } Offer;
 
 typedef VEC(Offer) OfferVec;
 
-/* The best of the variants, each by its worst machine; `limit` where none is better. Reorders the machines.
+/* The best of the variants, each by its worst machine; `limit` where none is better.
  */
-Fit best_fit(const PackageQuestion *question, const VariantVec *variants, Fit limit, MachineVec *machines);
+Runs best_runs(const PackageQuestion *question, const VariantVec *variants, Runs limit,
+               const MachineVec *machines);
 
 /* Both prefer SASS to PTX, and then go by release and by toolkit. */
 Offer newest_offer(const PackageQuestion *question, const Package *package);
@@ -148,29 +128,20 @@ const char *install_command(const Variant *variant, const Spec *spec);
 /* What the commands that speak of published builds share. */
 
 /* Reads the tables and --cpu. Its one machine is neither GPU nor driver. */
-PackageQuestion package_question(const Context *context, const Options *options, Diags *diags);
+PackageQuestion package_question(const Settings *settings, const Options *options, Diags *diags);
 
-/* "SASS sm_90", "no: ptx-too-new" or "unknown" */
-const char *package_verdict_brief(const PackageVerdict *result);
-/* The capabilities on which a variant runs in that way; "none" where there are none. */
-const char *generations_served(const PackageQuestion *question, const Variant *variant, Driver driver,
-                               Runs how);
 /* How far the tables can be trusted. */
 const char *tables_caveat(const Packages *packages);
 
 /* check_package.c: adds the elements of "verdicts". */
-Status check_package(const Context *context, const Options *options, const MachineVec *machines, Output *out);
+Status check_package(const Settings *settings, const Options *options, const MachineVec *machines,
+                     Output *out);
 
 /* What to do about a published build that does not run. */
 
-typedef struct {
-    FixVec fixes;
-    const char *help; /* null where there are none */
-} Remedy;
-
 /* For a spec that fails: the nearest build and the nearest driver that each help alone, or else both
- * together. */
-Remedy package_remedy(const PackageQuestion *question, const Spec *spec, const PackageAnswer *answer);
+ * together. It gives the answer's errors their help. */
+FixVec find_package_fixes(const PackageQuestion *question, const Spec *spec, const PackageAnswer *answer);
 
 /* An installer that is given no variant takes its own default. Where only some run, this is the command for
  * the best, or its name; else null. */

@@ -57,14 +57,14 @@ Diags judge_torch_list(const PackageQuestion *question, const Toolkit *toolkit, 
     }
     /* PyTorch knows nothing of the settings that would mend a list. */
     BuildQuestion build_question = {
-        .request = {.rules = question->context->rules, .platform = question->context->platform},
+        .request = {.rules = question->settings->rules, .platform = question->settings->platform},
         .list = list_of("TORCH_CUDA_ARCH_LIST=", str_join(&values, ";")),
         .machines = question->machines,
         .format = FORMAT_TORCH};
     Build build = judge_build(&build_question, toolkit);
     if (diags_errors(&build.diags)) {
         FixVec fixes =
-            find_fixes(&(FixQuestion){.build = build_question, .toolkits = toolkits_of_one(toolkit)});
+            find_list_fixes(&(ListSearch){.build = build_question, .toolkits = toolkits_of_one(toolkit)});
         add_help(&build.diags, fixes_prose(&fixes, NULL, NULL));
     }
     VEC_EACH (Diag *const, diag, &build.diags.kept) {

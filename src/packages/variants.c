@@ -52,25 +52,33 @@ static const char *read_images(const SourceVec *list, ImageVec *images) {
                : str_format("must name each target by its number (%s)", source_origin(&list->at[0]));
 }
 
-static HostCode code_for(const Variant *variant, Host host) {
-    HostCode code = {0};
+static const GpuCode *code_for(const Settings *settings, const Variant *variant, Host host) {
     const SourceVec *list = &variant->build.archs[host];
-    if (variant->package->is_toolkit_image) {
+    bool is_toolkit = variant->package->is_toolkit_image;
+    bool is_unpublished = !is_toolkit && (!list->len || (is_image(variant->package) && host != HOST_X86_64));
+    ImageVec images = {0};
+    const char *why = NULL;
+    if (is_toolkit) {
         CodeVec codes = {0};
         toolkit_add_all(variant->toolkit, false, NULL, &codes);
-        code.images = images_of_codes(&codes);
-    } else if (!list->len || (is_image(variant->package) && host != HOST_X86_64)) {
-        code.is_unpublished = true;
-        code.unknown = str_format("the tables have no build of %s for %s", variant->name, host_prose[host]);
-    } else {
-        const char *why = read_images(list, &code.images);
-        code.unknown =
-            why ? str_format("the list of %s for %s %s", variant->name, host_prose[host], why) : NULL;
+        images = images_of_codes(&codes);
+    } else if (!is_unpublished) {
+        why = read_images(list, &images);
+    }
+    GpuCode *code = gpu_code_of(settings->rules, settings->platform, variant->toolkit, images);
+    code->is_unpublished = is_unpublished;
+    if (is_unpublished) {
+        code->unknown = str_format("the tables have no build of %s for %s", variant->name, host_prose[host]);
+    } else if (why) {
+        code->unknown = str_format("the list of %s for %s %s", variant->name, host_prose[host], why);
+    } else if (!variant->toolkit) {
+        code->unknown_driver =
+            str_format("the toolkit of %s is not known, so the driver cannot be judged", variant->name);
     }
     return code;
 }
 
-static Variant variant_of(const Policy *policy, const Packages *packages, const Spec *spec,
+static Variant variant_of(const Settings *settings, const Packages *packages, const Spec *spec,
                           const PackageBuild *build) {
     const Package *package = spec->package;
     const Package *base = packages_find(packages, package->devel_base);
@@ -79,23 +87,23 @@ static Variant variant_of(const Policy *policy, const Packages *packages, const 
                        package,
                        spec->release,
                        *build,
-                       toolkit_or_null(policy, build->cuda),
+                       toolkit_or_null(settings->policy, build->cuda),
                        package->is_toolkit_image ? build : NULL,
-                       {{.unknown = NULL}}};
+                       {NULL}};
     if (base && spec->tag && strstr(spec->tag, "devel")) {
         variant.base = toolkit_image(base, build->cuda);
     }
     for (int host = 0; host < HOST_COUNT; host++) {
-        variant.code[host] = code_for(&variant, (Host)host);
+        variant.code[host] = code_for(settings, &variant, (Host)host);
     }
     return variant;
 }
 
-Variant installed_variant(const Policy *policy, const Packages *packages, const Spec *spec, Version cuda,
+Variant installed_variant(const Settings *settings, const Packages *packages, const Spec *spec, Version cuda,
                           const char *archs) {
     SourceVec list = list_of("", archs);
     Variant variant =
-        variant_of(policy, packages, spec, &(PackageBuild){.cuda = cuda, .archs = {list, list, list}});
+        variant_of(settings, packages, spec, &(PackageBuild){.cuda = cuda, .archs = {list, list, list}});
     variant.name = spec->text;
     return variant;
 }
@@ -112,7 +120,7 @@ static void add_variant(VariantVec *variants, Variant variant) {
 
 static bool has_targets_of(const Toolkit *toolkit, const Variant *variant) {
     for (int host = 0; host < HOST_COUNT; host++) {
-        VEC_EACH (const Image, image, &variant->code[host].images) {
+        VEC_EACH (const Image, image, &variant->code[host]->images) {
             if (!toolkit_has(toolkit, image->target)) {
                 return false;
             }
@@ -135,21 +143,21 @@ static bool may_be_of_named_toolkit(const Policy *policy, const Spec *spec, cons
     return false;
 }
 
-static VariantVec find_variants(const Policy *policy, const Packages *packages, const Spec *spec) {
+static VariantVec find_variants(const Settings *settings, const Packages *packages, const Spec *spec) {
     VariantVec variants = {0};
     const Package *held = packages_find(packages, spec->package->holds);
     if (spec->package->is_toolkit_image) {
-        if (policy_toolkit(policy, spec->release)) {
+        if (policy_toolkit(settings->policy, spec->release)) {
             VEC_PUSH(&variants,
-                     variant_of(policy, packages, spec, toolkit_image(spec->package, spec->release)));
+                     variant_of(settings, packages, spec, toolkit_image(spec->package, spec->release)));
         }
         return variants;
     }
     VEC_EACH (const PackageBuild, build, &(held ? held : spec->package)->builds) {
         if (ranges_hold(&build->releases, spec->release) && spec_fits_toolkit(spec, build->cuda) &&
             (!held || spec->variant)) {
-            Variant variant = variant_of(policy, packages, spec, build);
-            if (may_be_of_named_toolkit(policy, spec, &variant)) {
+            Variant variant = variant_of(settings, packages, spec, build);
+            if (may_be_of_named_toolkit(settings->policy, spec, &variant)) {
                 add_variant(&variants, variant);
             }
         }
@@ -165,9 +173,9 @@ static const char *known_names(const Packages *packages) {
     return str_join_prose(&names, "and");
 }
 
-static const char *other_variants(const Policy *policy, const Packages *packages, Spec spec) {
+static const char *other_variants(const Settings *settings, const Packages *packages, Spec spec) {
     spec.variant = NULL;
-    VariantVec variants = find_variants(policy, packages, &spec);
+    VariantVec variants = find_variants(settings, packages, &spec);
     StrVec names = {0};
     VEC_EACH (const Variant, variant, &variants) {
         /* Any other is named as it was typed, with the variant that is lacking. */
@@ -178,7 +186,7 @@ static const char *other_variants(const Policy *policy, const Packages *packages
     return names.len ? str_format("; they have %s", str_join_prose(&names, "and")) : "";
 }
 
-VariantVec spec_variants(const Policy *policy, const Packages *packages, const Spec *spec, Diags *diags) {
+VariantVec spec_variants(const Settings *settings, const Packages *packages, const Spec *spec, Diags *diags) {
     const char *text = str_brief(spec->text);
     const char *trouble = NULL;
     VariantVec variants = {0};
@@ -194,9 +202,9 @@ VariantVec spec_variants(const Policy *policy, const Packages *packages, const S
     } else if (spec->release.count < 2) {
         trouble = str_format("\"%s\" does not name one release of %s", text, spec->package->name);
     } else {
-        variants = find_variants(policy, packages, spec);
+        variants = find_variants(settings, packages, spec);
         trouble = str_format("the tables lack %s%s", text,
-                             variants.len ? "" : other_variants(policy, packages, *spec));
+                             variants.len ? "" : other_variants(settings, packages, *spec));
     }
     if (!variants.len) {
         report_unknown_package(packages, trouble, NULL, diags);

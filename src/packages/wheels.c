@@ -19,7 +19,7 @@ static bool wheel_covers(const Policy *policy, const WheelIndex *index, int gpu)
 }
 
 Wheels judge_wheels(const PackageQuestion *given, const Gpu *gpu) {
-    const Policy *policy = given->context->policy;
+    const Policy *policy = given->settings->policy;
     PackageQuestion question = *given;
     question.machines = (MachineVec){&(Machine){.gpu = *gpu}, 1, 0};
     Offer newest = newest_offer(&question, packages_find(question.packages, "torch"));
@@ -38,7 +38,7 @@ Wheels judge_wheels(const PackageQuestion *given, const Gpu *gpu) {
     PackageAnswer answer = judge_package(&question, &spec);
     VEC_EACH (const JudgedVariant, judged, &answer.variants) {
         const char *name = spec_format("cu{major}{minor}", spec.release, judged->variant.build.cuda, NULL);
-        if (judged->fit < FIT_UNKNOWN && !str_vec_has(&decided, name)) {
+        if (judged->runs < RUNS_UNKNOWN && !str_vec_has(&decided, name)) {
             VEC_PUSH(&wheels.indexes, name);
         }
     }

@@ -10,8 +10,8 @@ static const char *resolved(const ShimQuestion *question, const SourceVec *list,
     build.request.choices.minimal &= may_minimise;
     Resolution resolution = resolve_list(&build.request, list, diags);
     if (!resolution.valid) {
-        FixVec fixes = find_fixes(
-            &(FixQuestion){.build = build, .toolkits = toolkits_of_one(question->request.toolkit)});
+        FixVec fixes = find_list_fixes(
+            &(ListSearch){.build = build, .toolkits = toolkits_of_one(question->request.toolkit)});
         add_help(diags, fixes_prose(&fixes, NULL, NULL));
     }
     return resolution.codes.len ? codes_prose(&resolution.codes) : "nvcc's default";
@@ -109,15 +109,15 @@ bool shim_minimises_override(const Shim *shim) {
     return shim->minimal && str_equal(shim->minimal, "--minimal");
 }
 
-const Context *shim_context(const Shim *shim, Diags *diags) {
+const Settings *shim_context(const Shim *shim, Diags *diags) {
     const Policy *policy = policy_load(shim->policy_file, buf_text(&shim->policy), shim->policy.len, diags);
     Rules *rules = policy ? rules_read(policy, diags) : NULL;
     if (!rules) {
         return NULL;
     }
     rules->fleet = gpus_in(shim->fleet);
-    Context *context = ARENA_NEW(Context);
-    *context = (Context){
+    Settings *settings = ARENA_NEW(Settings);
+    *settings = (Settings){
         .rules = rules,
         .policy = policy,
         .platform = (Platform)platform_of_word(os_traits.platform),
@@ -128,7 +128,7 @@ const Context *shim_context(const Shim *shim, Diags *diags) {
                                ? list_of("the shim's --native-fallback=", shim->native_fallback)
                                : policy->native_fallback,
     };
-    return context;
+    return settings;
 }
 
 const Toolkit *shim_toolkit(const Shim *shim, const Policy *policy, Diags *diags) {

@@ -8,7 +8,7 @@
 /* What a shim is made from. */
 typedef struct {
     const Options *options;
-    const Context *context;
+    const Settings *settings;
     Buf policy;
     Request request;
     Nvcc nvcc;
@@ -45,9 +45,9 @@ static bool find_real_toolkit(Recipe *recipe, Diags *diags) {
         return false;
     }
     recipe->nvcc.path = recipe->layout.program;
-    const Toolkit *toolkit = toolkit_of_nvcc(recipe->context->policy, recipe->nvcc.path, version, diags);
+    const Toolkit *toolkit = toolkit_of_nvcc(recipe->settings->policy, recipe->nvcc.path, version, diags);
     name_nvcc(diags, toolkit, recipe->nvcc);
-    recipe->request = request_for(recipe->context, toolkit);
+    recipe->request = request_for(recipe->settings, toolkit);
     return toolkit;
 }
 
@@ -98,7 +98,7 @@ static const char *gpu_names(const IntVec *numbers) {
 static Shim shim_of(const Recipe *recipe) {
     const Options *options = recipe->options;
     const Request *request = &recipe->request;
-    const char *policy = recipe->context->policy->file;
+    const char *policy = recipe->settings->policy->file;
     Shim shim = {.nvcc = recipe->nvcc.path,
                  .compiler = recipe->layout.compiler,
                  .stamp = shim_stamp(recipe->layout.compiler),
@@ -128,8 +128,8 @@ static const char *summary_of(const Recipe *recipe, const StrVec *changes) {
     VEC_EACH (const char *, change, changes) {
         buf_printf(&text, "  %s\n", printable(*change));
     }
-    if (recipe->context->policy->file) {
-        buf_printf(&text, "  the policy is %s, as it is now\n", printable(recipe->context->policy->file));
+    if (recipe->settings->policy->file) {
+        buf_printf(&text, "  the policy is %s, as it is now\n", printable(recipe->settings->policy->file));
     }
     return buf_text(&text);
 }
@@ -158,7 +158,7 @@ static Status write_shim(const Recipe *recipe, const char *folder, const StrVec 
 }
 
 static Status make(const Recipe *recipe, Output *out) {
-    ShimQuestion question = {recipe->request, recipe->override, default_list(recipe->context->policy),
+    ShimQuestion question = {recipe->request, recipe->override, default_list(recipe->settings->policy),
                              option_value(recipe->options, OPTION_MINIMAL)};
     StrVec changes = judge_shim(&question, &out->diags);
     if (diags_errors(&out->diags)) {
@@ -170,7 +170,7 @@ static Status make(const Recipe *recipe, Output *out) {
 
 /* What a pipe held went to the first reading. */
 static bool read_policy_again(Recipe *recipe, Diags *diags) {
-    const char *file = recipe->context->policy->file;
+    const char *file = recipe->settings->policy->file;
     if (file && !(os_stat(file).kind == OS_REGULAR && os_real_path(file) &&
                   file_read(file, YAML_SIZE_LIMIT, &recipe->policy))) {
         diag_error(diags, DIAG_USAGE, "a shim keeps a copy of its policy, and %s cannot be read twice", file)
@@ -188,9 +188,9 @@ static Status run(const Options *options, Output *out) {
     }
     Recipe recipe = {
         .options = options,
-        .context = expect_operands(options, 1, 1, &out->diags) ? load_context(options, &out->diags) : NULL,
+        .settings = expect_operands(options, 1, 1, &out->diags) ? load_settings(options, &out->diags) : NULL,
         .override = option_list(options, OPTION_OVERRIDE)};
-    if (!recipe.context || !read_policy_again(&recipe, &out->diags) ||
+    if (!recipe.settings || !read_policy_again(&recipe, &out->diags) ||
         !find_real_toolkit(&recipe, &out->diags)) {
         return STATUS_UNSURE;
     }
@@ -198,7 +198,7 @@ static Status run(const Options *options, Output *out) {
         recipe.override = list_of("NVCC_ARCH_OVERRIDE=", os_getenv("NVCC_ARCH_OVERRIDE"));
     }
     if (!recipe.override.len || list_needs_gpus(&recipe.request, &recipe.override)) {
-        ThisMachine machine = this_machine_probe(recipe.context->rules->catalogue);
+        ThisMachine machine = this_machine_probe(recipe.settings->rules->catalogue);
         recipe.request.native = native_gpus(&machine, &out->diags);
     }
     return make(&recipe, out);

@@ -2,8 +2,8 @@
 #define NVCC_ARCH_SHIM_SHIM_H
 
 #include "base/base.h"
+#include "cli/cli.h"
 #include "machine/machine.h"
-#include "verdict/verdict.h"
 
 /* A shim's nvcc is a copy of this program with its settings at the end of the file. So it needs no other
  * file, and a cache that looks at the compiler's bytes sees the settings. */
@@ -64,7 +64,7 @@ void judge_shim_as_nvcc(const char *nvcc, Diags *diags);
 bool judge_shim_toolkit(const Shim *shim, const char *path, Version now, const char *failure, Diags *diags);
 
 /* These two are null after an error. */
-const Context *shim_context(const Shim *shim, Diags *diags);
+const Settings *shim_context(const Shim *shim, Diags *diags);
 const Toolkit *shim_toolkit(const Shim *shim, const Policy *policy, Diags *diags);
 bool shim_minimises_override(const Shim *shim);
 NativeGpus shim_native_gpus(const Shim *shim);

@@ -1,53 +1,7 @@
-#include "verdict/verdict.h"
+/* What a toolkit makes of a list, and where that runs. */
+#include "verdict/internal.h"
 
-#include "arch/arch.h"
-
-static bool describes_sources(const Choices *choices) {
-    return choices->supports.len || choices->needs.len;
-}
-
-static Deployment deployment_at(const BuildQuestion *question, const Build *build, const Machine *machine) {
-    return (Deployment){question->request.rules, question->request.platform, build->toolkit,
-                        machine->gpu.number, machine->driver};
-}
-
-static void judge_sites(const BuildQuestion *question, Build *build) {
-    const char *subject =
-        question->names_toolkit ? str_format("the %s build", build->toolkit->name) : "this build";
-    /* Only where the user has not said what the sources need do the images tell. */
-    const ImageVec *telling = describes_sources(&question->request.choices) ? &(ImageVec){0} : &build->images;
-    VEC_EACH (const Machine, machine, &question->machines) {
-        Deployment deployment = deployment_at(question, build, machine);
-        VEC_PUSH(&build->verdicts, verdict_of(&deployment, &build->images));
-        if (machine->gpu.number) {
-            report_verdict(&deployment, &machine->gpu, telling, VEC_LAST(&build->verdicts), subject,
-                           &build->diags);
-        } else {
-            judge_driver(deployment, &build->images, &build->diags);
-        }
-    }
-}
-
-/* Only plain SASS shows that the sources compile as plain PTX of that number. */
-static bool highest_is_plain(const CodeVec *codes) {
-    VEC_EACH (const Code, code, codes) {
-        if (code->target.number == VEC_LAST(codes)->target.number && code_is_plain(code)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void warn_of_no_ptx(const BuildQuestion *question, Build *build) {
-    Deployment deployment = deployment_at(question, build, &(Machine){0});
-    if (!judge_future_gpu(&deployment, &build->images).image.target.number) {
-        diag_warning(&build->diags, DIAG_NO_PTX, "future GPUs get nothing, because the list has no plain PTX")
-            ->help =
-            highest_is_plain(&build->codes) ? "add it for the highest target, as --ptx highest does" : NULL;
-    }
-}
-
-static Resolution resolve_for_sites(const Request *given, const MachineVec *machines, Diags *diags) {
+static Resolution resolve_nearest(const Request *given, const MachineVec *machines, Diags *diags) {
     Rules any_target = *given->rules;
     any_target.allow = (Filter){0};
     Request request = {.rules = &any_target,
@@ -90,42 +44,55 @@ static SourceVec planned_list(const Request *request, const MachineVec *machines
     return list_of("for these GPUs: ", str_join(&items, ";"));
 }
 
-/* For OFF: the resolver gives the advisories on a list's targets, and has not seen nvcc's default. */
-static void report_advisory_on_default(const BuildQuestion *question, Build *build) {
-    Deployment deployment = deployment_at(question, build, &(Machine){0});
-    const Advisory *advisory = blocking_advisory(&deployment, &build->images, (Image){0});
-    if (advisory && !diags_errors(&build->diags)) {
-        advisory_report(advisory, &build->diags);
+static Resolution resolve(const BuildQuestion *question, const Toolkit *toolkit, Diags *diags) {
+    Request request = question->request;
+    request.toolkit = toolkit;
+    if (question->source == LIST_NEAREST) {
+        return resolve_nearest(&request, &question->machines, diags);
     }
+    SourceVec list =
+        question->source == LIST_PLANNED ? planned_list(&request, &question->machines) : question->list;
+    if (!list.len) {
+        diag_error(diags, DIAG_EMPTY, "no architecture list was given")->help =
+            "give one as an argument, in CUDAARCHS, or as `default` in nvcc-arch.yaml";
+        return (Resolution){0};
+    }
+    return resolve_list(&request, &list, diags);
+}
+
+static const GpuCode *code_of_build(const BuildQuestion *question, const Build *build) {
+    const Request *request = &question->request;
+    GpuCode *code =
+        gpu_code_of(request->rules, request->platform, build->toolkit, images_of_codes(&build->codes));
+    VEC_EACH (Image, image, &code->images) {
+        image->is_zstd = question->is_zstd;
+    }
+    code->refusal = build->refusal;
+    return code;
 }
 
 Build judge_list(const BuildQuestion *question, const Toolkit *toolkit) {
     Build build = {.toolkit = toolkit};
-    Request request = question->request;
-    request.toolkit = toolkit;
-    if (question->source == LIST_PLANNED) {
-        SourceVec list = planned_list(&request, &question->machines);
-        build.resolution = resolve_list(&request, &list, &build.diags);
-    } else if (question->source == LIST_NEAREST) {
-        build.resolution = resolve_for_sites(&request, &question->machines, &build.diags);
-    } else if (question->list.len) {
-        build.resolution = resolve_list(&request, &question->list, &build.diags);
-    } else {
-        diag_error(&build.diags, DIAG_EMPTY, "no architecture list was given")->help =
-            "give one as an argument, in CUDAARCHS, or as `default` in nvcc-arch.yaml";
-    }
-    if (!build.resolution.valid) {
-        build.refusal = diags_first_error(&build.diags)->code;
+    Resolution resolution = resolve(question, toolkit, &build.diags);
+    build.refusal = resolution.valid ? NULL : diags_first_error(&build.diags)->code;
+    build.codes = codes_or_default(toolkit, &resolution);
+    build.code = code_of_build(question, &build);
+    build.is_off = resolution.valid && !resolution.codes.len;
+    build.is_cut_to_nothing = resolution.is_cut_to_nothing;
+    if (build.refusal) {
         return build;
     }
-    warn_of_deprecated(toolkit, &build.resolution.codes, &build.diags);
-    build.codes = codes_or_default(toolkit, &build.resolution);
-    build.images = images_of_codes(&build.codes);
-    if (question->source == LIST_GIVEN && question->machines.len && !build.resolution.codes.len) {
-        report_advisory_on_default(question, &build);
+    warn_of_deprecated(toolkit, &resolution.codes, &build.diags);
+    /* The resolver gives the advisories on a list's targets, and has not seen nvcc's default. */
+    if (build.is_off && question->source == LIST_GIVEN && question->machines.len &&
+        !diags_errors(&build.diags)) {
+        const Advisory *advisory =
+            blocking_advisory(build.code, &build.code->images, &(Machine){0}, (Image){0});
+        if (advisory) {
+            advisory_report(advisory, &build.diags);
+        }
     }
-    build.is_inexpressible =
-        !check_format(question->format, question->lto, &build.resolution.codes, &build.diags);
+    build.is_inexpressible = !check_format(question->format, question->lto, &resolution.codes, &build.diags);
     if (question->lto && version_compare(toolkit->entry.version, toolkit->policy->lto_since) < 0) {
         diag_error(&build.diags, DIAG_TOO_NEW, "%s has no device LTO", toolkit->name)->note =
             str_format("it came with CUDA %s", toolkit->policy->lto_since.text);
@@ -133,44 +100,165 @@ Build judge_list(const BuildQuestion *question, const Toolkit *toolkit) {
     return build;
 }
 
+const char *cmake_list(const Build *build) {
+    CodeVec codes =
+        codes_for_format(build->toolkit->policy, FORMAT_CMAKE, build->is_off ? &(CodeVec){0} : &build->codes);
+    StrVec items = emit_words(FORMAT_CMAKE, NULL, &codes);
+    return str_join(&items, ";");
+}
+
+CodeVec codes_clone(const CodeVec *codes) {
+    CodeVec clone = {0};
+    VEC_EACH (const Code, code, codes) {
+        VEC_PUSH(&clone, (Code){code->kind, code->target, code->from, NULL});
+    }
+    return clone;
+}
+
+Build build_clone(const BuildQuestion *question, const Build *build) {
+    Build clone = *build;
+    clone.codes = codes_clone(&build->codes);
+    clone.code = code_of_build(question, &clone);
+    clone.diags = (Diags){0};
+    size_t count = build->verdicts.len;
+    clone.verdicts = (VerdictVec){arena_alloc(count * sizeof(Verdict)), count, count};
+    for (size_t i = 0; i < count; i++) {
+        Verdict *verdict = &clone.verdicts.at[i];
+        *verdict = build->verdicts.at[i];
+        verdict->code = clone.code;
+        verdict->machine = &question->machines.at[i];
+        verdict->refused = verdict->refused ? clone.code->modules.at : NULL;
+    }
+    return clone;
+}
+
+/* One generation that is not served is no failure, but a driver on which none is served is. Neither an
+ * advisory on the build itself nor a Jetson's JetPack is the driver's fault. */
+Verdict build_verdict(const Build *build, const Machine *machine) {
+    Verdict own = verdict_of(build->code, machine);
+    if (machine->gpu.number || own.runs == RUNS_NO) {
+        return own;
+    }
+    MachineVec generations = generation_machines(build->toolkit->policy, machine->driver);
+    Verdict lost = own;
+    VEC_EACH (const Machine, generation, &generations) {
+        Verdict verdict = verdict_of(build->code, generation);
+        if (verdict.runs != RUNS_NO || verdict.obstacle == OBSTACLE_JETPACK ||
+            (verdict.advisory && !verdict.advisory->when.driver.len)) {
+            return own;
+        }
+        if (lost.runs != RUNS_NO && !verdict.advisory && verdict.image.target.number) {
+            lost = verdict;
+        }
+    }
+    return lost;
+}
+
+const char *spell_setting(Route route, const char *option, const char *variable, const char *value) {
+    if (route == ROUTE_COMMAND || route == ROUTE_SHIM) {
+        return str_format("%s %s", option, value);
+    }
+    return str_format("%s%s=%s", route == ROUTE_CMAKE ? "-D" : "", variable, value);
+}
+
+/* A warning's change is offered only where it brings no error, and takes no machine's code away. */
+static bool does_no_harm(const Build *before, const Build *after) {
+    VEC_EACH (const Verdict, verdict, &before->verdicts) {
+        if (verdict->runs != RUNS_NO && build_verdict(after, verdict->machine).runs == RUNS_NO) {
+            return false;
+        }
+    }
+    return !after->refusal && (diags_errors(&before->diags) || !diags_errors(&after->diags));
+}
+
+/* Only plain code of that number shows that the sources compile as its plain PTX. */
+static bool highest_ptx_helps(const BuildQuestion *question, const Build *build) {
+    BuildQuestion changed = *question;
+    changed.request.ptx = PTX_HIGHEST;
+    Build other = judge_list(&changed, build->toolkit);
+    CodeVec ptx = codes_of_kind(&other.codes, CODE_PTX);
+    bool compiles = false;
+    VEC_EACH (const Code, code, &build->codes) {
+        compiles |= ptx.len && code->target.number == ptx.at[0].target.number && code_is_plain(code);
+    }
+    return compiles && does_no_harm(build, &other);
+}
+
+/* PTX that the sources rule out, or that a mode removed, is no accident. */
+static void advise_on_ptx(const BuildQuestion *question, Build *build) {
+    const Choices *choices = &question->request.choices;
+    const char *setting = spell_setting(question->route, "--ptx", "NVCC_ARCH_PTX", "highest");
+    bool is_accident = question->request.ptx == PTX_LISTED && !choices->supports.len && !choices->needs.len;
+    VEC_EACH (Diag *const, diag, &build->diags.kept) {
+        if ((*diag)->kind == DIAG_NO_PTX && is_accident && highest_ptx_helps(question, build)) {
+            (*diag)->help = str_format("%s gives PTX for the newest target that is left", setting);
+        }
+    }
+    if (question->looks_ahead && !verdict_on_future_gpu(build->code).image.target.number) {
+        Diag *diag = diag_warning(&build->diags, DIAG_NO_PTX,
+                                  "future GPUs get nothing, because the list has no plain PTX");
+        if (highest_ptx_helps(question, build)) {
+            diag->help = str_format("add it for the highest target, as %s does", setting);
+        }
+    }
+}
+
+const char *own_sass_help(const BuildQuestion *question, const Toolkit *toolkit, const Machine *machine) {
+    const char *item = str_format("%d-real", machine->gpu.number);
+    BuildQuestion changed = *question;
+    changed.list = list_of("", item);
+    VEC_EACH (const Source, source, &question->list) {
+        VEC_PUSH(&changed.list, *source);
+    }
+    Build build = judge_list(&changed, toolkit);
+    Verdict verdict = build_verdict(&build, machine);
+    bool helps = question->list.len && !diags_errors(&build.diags) && verdict.runs == RUNS_SASS &&
+                 !verdict.is_unpromised;
+    return helps ? str_format("add \"%s\" to the list", item) : NULL;
+}
+
+static void report_machine(const BuildQuestion *question, const Machine *machine, const Verdict *verdict,
+                           Build *build) {
+    const Choices *choices = &question->request.choices;
+    const Toolkit *toolkit = build->toolkit;
+    Diags found = {0};
+    if (verdict->machine == machine) {
+        report_verdict(verdict,
+                       question->names_toolkit ? str_format("the %s build", toolkit->name) : "this build",
+                       &found);
+    } else {
+        Verdict alone = verdict_of(build->code, machine);
+        report_verdict(&alone, NULL, &found);
+        report_obstacle(verdict,
+                        str_format("the %s build runs on no GPU with %s; it", toolkit->name,
+                                   driver_prose(machine->driver)),
+                        LEVEL_ERROR, &found);
+    }
+    size_t said = build->diags.kept.len;
+    diags_append_new(&build->diags, &found);
+    for (; said < build->diags.kept.len; said++) {
+        Diag *diag = build->diags.kept.at[said];
+        if (diag->kind == DIAG_UNPROMISED) {
+            diag->help = own_sass_help(question, toolkit, machine);
+        }
+        /* Only where the user has not said what the sources need do the images tell. */
+        if (diag->kind == DIAG_NO_KERNEL_IMAGE && (choices->supports.len || choices->needs.len)) {
+            diag->note = NULL;
+        }
+    }
+}
+
 Build judge_build(const BuildQuestion *question, const Toolkit *toolkit) {
     Build build = judge_list(question, toolkit);
+    VEC_EACH (const Machine, machine, &question->machines) {
+        VEC_PUSH(&build.verdicts, build_verdict(&build, machine));
+    }
     if (build.refusal) {
         return build;
     }
-    if (question->looks_ahead) {
-        warn_of_no_ptx(question, &build);
+    advise_on_ptx(question, &build);
+    for (size_t i = 0; i < build.verdicts.len; i++) {
+        report_machine(question, &question->machines.at[i], &build.verdicts.at[i], &build);
     }
-    judge_sites(question, &build);
     return build;
-}
-
-Verdict verdict_at(const BuildQuestion *question, const Build *build, const Machine *machine) {
-    Deployment deployment = deployment_at(question, build, machine);
-    return verdict_of(&deployment, &build->images);
-}
-
-bool site_passes(const BuildQuestion *question, const Build *build, const Machine *machine) {
-    if (machine->gpu.number) {
-        return verdict_at(question, build, machine).runs != RUNS_NO;
-    }
-    Arena *scratch = scratch_begin();
-    Diags diags = {0};
-    judge_driver(deployment_at(question, build, machine), &build->images, &diags);
-    scratch_free(scratch);
-    return !diags_errors(&diags);
-}
-
-Version lowest_driver(const BuildQuestion *question, const Build *build, CodeKind kind) {
-    const Policy *policy = build->toolkit->policy;
-    Platform platform = question->request.platform;
-    Version lowest = kind == CODE_PTX ? lowest_driver_for_ptx(build->toolkit, platform)
-                                      : lowest_driver_for_sass(build->toolkit, platform);
-    VEC_EACH (const Machine, machine, &question->machines) {
-        if (machine->gpu.number && !policy_is_tegra(policy, machine->gpu.number)) {
-            Version for_gpu = lowest_driver_for_gpu(policy, machine->gpu.number);
-            lowest = version_known(lowest) && version_compare(for_gpu, lowest) > 0 ? for_gpu : lowest;
-        }
-    }
-    return lowest;
 }

@@ -1,10 +1,16 @@
-#include "verdict/verdict.h"
+/* The one function behind every verdict. */
+#include "verdict/internal.h"
 
 #include <limits.h>
 
-#include "arch/arch.h"
+const char *const runs_words[] = {"sass", "ptx", "partial", "unknown", "no", "unknown", NULL};
 
-const char *const runs_words[] = {"sass", "ptx", "partial", "no", NULL};
+GpuCode *gpu_code_of(const Rules *rules, Platform platform, const Toolkit *toolkit, ImageVec images) {
+    GpuCode *code = ARENA_NEW(GpuCode);
+    *code = (GpuCode){.rules = rules, .platform = platform, .toolkit = toolkit, .images = images};
+    VEC_PUSH(&code->modules, (Module){.images = images, .count = 1});
+    return code;
+}
 
 ImageVec images_of_codes(const CodeVec *codes) {
     ImageVec images = {0};
@@ -14,73 +20,35 @@ ImageVec images_of_codes(const CodeVec *codes) {
     return images;
 }
 
-const char *verdict_code(const Verdict *verdict) {
-    static const char *const codes[] = {
-        [OBSTACLE_DRIVER_TOO_NEW] = "driver-too-new",
-        [OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT] = "driver-too-old",
-        [OBSTACLE_DRIVER_TOO_OLD_FOR_GPU] = "driver-too-old",
-        [OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD] = "driver-too-old",
-        [OBSTACLE_PTX_TOO_NEW] = "ptx-too-new",
-        [OBSTACLE_NO_KERNEL_IMAGE] = "no-kernel-image",
-    };
-    return verdict->obstacle == OBSTACLE_NOT_BUILT ? verdict->refusal
-           : verdict->advisory                     ? verdict->advisory->id
-                                                   : codes[verdict->obstacle];
-}
-
-Verdict verdict_of_refusal(const char *code) {
-    return (Verdict){.runs = RUNS_NO, .obstacle = OBSTACLE_NOT_BUILT, .refusal = code};
-}
-
-static int greater(int a, int b) {
-    return a > b ? a : b;
-}
-
-int future_gpu(const Rules *rules, const ImageVec *images) {
-    int highest = VEC_LAST(&rules->policy->architectures)->number;
-    VEC_EACH (const Image, image, images) {
-        highest = greater(highest, image->target.number);
-    }
-    VEC_EACH (const AdvisoryRule, rule, &rules->advisories) {
-        VEC_EACH (const FilterRule, range, &rule->archs) {
-            highest = greater(highest, range->high == INT_MAX ? range->low : range->high);
-        }
-    }
-    return (highest / 10 + 1) * 10;
-}
-
-static Version isa_of(const Deployment *deployment, const Image *image) {
-    return version_known(image->ptx_isa) || !deployment->toolkit ? image->ptx_isa
-                                                                 : toolkit_ptx_isa(deployment->toolkit);
-}
-
-static bool is_too_new(const Deployment *deployment, const Image *ptx) {
+static bool is_too_new(const GpuCode *code, const Image *ptx, Driver driver) {
     if (version_known(ptx->ptx_isa)) {
-        return !driver_compiles_isa(deployment->rules->policy, deployment->driver, ptx->ptx_isa);
+        return !driver_compiles_isa(code->rules->policy, driver, ptx->ptx_isa);
     }
-    return deployment->toolkit && !driver_compiles_ptx(deployment->toolkit, deployment->driver);
+    return code->toolkit && !driver_compiles_ptx(code->toolkit, driver);
 }
 
-static bool is_borrowed(const Deployment *deployment, Target sass) {
-    const Architecture *gpu = policy_architecture(deployment->rules->policy, deployment->gpu);
-    return gpu && deployment->toolkit && sass.suffix == SUFFIX_NONE &&
+static bool is_borrowed(const GpuCode *code, Target sass, int number) {
+    const Architecture *gpu = policy_architecture(code->rules->policy, number);
+    return gpu && code->toolkit && sass.suffix == SUFFIX_NONE &&
            ranges_hold(&gpu->borrowed, version_of_number(sass.number)) &&
-           version_compare(deployment->toolkit->entry.version, gpu->borrows_since) >= 0;
+           version_compare(code->toolkit->entry.version, gpu->borrows_since) >= 0;
 }
 
 /* SASS is preferred, then PTX that the driver can compile, then any PTX; within each, the newest target. */
-static Verdict choose_image(const Deployment *deployment, const ImageVec *images) {
-    const Policy *policy = deployment->rules->policy;
+static Verdict choose_image(const GpuCode *code, const ImageVec *images, int gpu, Driver driver) {
+    const Policy *policy = code->rules->policy;
     Verdict best = {.runs = RUNS_NO, .obstacle = OBSTACLE_NO_KERNEL_IMAGE};
     VEC_EACH (const Image, image, images) {
         Verdict own = {.runs = RUNS_SASS, .image = *image};
-        if (image->kind == CODE_PTX && ptx_runs_on(policy, image->target, deployment->gpu)) {
-            own.obstacle = is_too_new(deployment, image) ? OBSTACLE_PTX_TOO_NEW : OBSTACLE_NONE;
+        if (image->kind == CODE_PTX && ptx_runs_on(policy, image->target, gpu)) {
+            own.obstacle = is_too_new(code, image, driver) ? OBSTACLE_PTX_TOO_NEW : OBSTACLE_NONE;
             own.runs = own.obstacle ? RUNS_NO : RUNS_PTX;
-            own.image.ptx_isa = isa_of(deployment, image);
-        } else if (image->kind == CODE_SASS && is_borrowed(deployment, image->target)) {
+            if (!version_known(image->ptx_isa) && code->toolkit) {
+                own.image.ptx_isa = toolkit_ptx_isa(code->toolkit);
+            }
+        } else if (image->kind == CODE_SASS && is_borrowed(code, image->target, gpu)) {
             own.is_unpromised = true;
-        } else if (image->kind != CODE_SASS || !sass_runs_on(policy, image->target, deployment->gpu)) {
+        } else if (image->kind != CODE_SASS || !sass_runs_on(policy, image->target, gpu)) {
             continue;
         }
         if (own.runs < best.runs ||
@@ -91,33 +59,30 @@ static Verdict choose_image(const Deployment *deployment, const ImageVec *images
     return best;
 }
 
-static bool concerns_image(const Deployment *deployment, const AdvisoryRule *rule, Image image) {
-    return filter_holds(&rule->archs, target_plain(deployment->gpu)) ||
-           (image.target.number && filter_holds(&rule->archs, image.target));
-}
-
-bool driver_advisory_holds(const Deployment *deployment, const AdvisoryRule *rule, Image image) {
-    return version_known(deployment->driver.version) &&
-           ranges_hold(&rule->advisory->when.driver, version_newest_of(deployment->driver.version)) &&
-           advisory_concerns(rule->advisory, deployment->platform, deployment->toolkit) &&
-           concerns_image(deployment, rule, image);
+bool driver_advisory_holds(const GpuCode *code, const Machine *machine, const AdvisoryRule *rule,
+                           Image image) {
+    Version driver = machine->driver.version;
+    return version_known(driver) && ranges_hold(&rule->advisory->when.driver, version_newest_of(driver)) &&
+           advisory_concerns(rule->advisory, code->platform, code->toolkit) &&
+           (filter_holds(&rule->archs, target_plain(machine->gpu.number)) ||
+            (image.target.number && filter_holds(&rule->archs, image.target)));
 }
 
 /* An advisory that names no driver is about the build, and so about every GPU that would run it. */
-static bool build_advisory_holds(const Deployment *deployment, const AdvisoryRule *rule,
-                                 const ImageVec *images) {
+static bool build_advisory_holds(const GpuCode *code, const AdvisoryRule *rule, const ImageVec *images) {
     bool has_target = !rule->archs.len;
     VEC_EACH (const Image, image, images) {
         has_target = has_target || filter_holds(&rule->archs, image->target);
     }
     return has_target && !rule->advisory->when.driver.len &&
-           advisory_concerns(rule->advisory, deployment->platform, deployment->toolkit);
+           advisory_concerns(rule->advisory, code->platform, code->toolkit);
 }
 
-const Advisory *blocking_advisory(const Deployment *deployment, const ImageVec *images, Image image) {
-    VEC_EACH (const AdvisoryRule, rule, &deployment->rules->advisories) {
-        if (rule->advisory->level == ADVISORY_ERROR && (driver_advisory_holds(deployment, rule, image) ||
-                                                        build_advisory_holds(deployment, rule, images))) {
+const Advisory *blocking_advisory(const GpuCode *code, const ImageVec *images, const Machine *machine,
+                                  Image image) {
+    VEC_EACH (const AdvisoryRule, rule, &code->rules->advisories) {
+        if (rule->advisory->level == ADVISORY_ERROR &&
+            (driver_advisory_holds(code, machine, rule, image) || build_advisory_holds(code, rule, images))) {
             return rule->advisory;
         }
     }
@@ -125,32 +90,240 @@ const Advisory *blocking_advisory(const Deployment *deployment, const ImageVec *
 }
 
 /* `image` is the one that the GPU would use. */
-static Obstacle driver_obstacle(const Deployment *deployment, const Image *image) {
-    const Policy *policy = deployment->rules->policy;
-    Driver driver = deployment->driver;
-    if (driver_has_dropped(policy, driver, deployment->gpu)) {
+static Obstacle driver_obstacle(const GpuCode *code, const Image *image, int gpu, Driver driver) {
+    const Policy *policy = code->rules->policy;
+    if (driver_has_dropped(policy, driver, gpu)) {
         return OBSTACLE_DRIVER_TOO_NEW;
     }
-    if (deployment->toolkit && driver_is_too_old(deployment->toolkit, deployment->platform, driver)) {
+    if (code->toolkit && driver_is_too_old(code->toolkit, code->platform, driver)) {
         return OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT;
     }
-    if (driver_predates(policy, driver, deployment->gpu)) {
+    if (driver_predates(policy, driver, gpu)) {
         return OBSTACLE_DRIVER_TOO_OLD_FOR_GPU;
     }
     return image->is_zstd && !driver_loads_zstd(policy, driver) ? OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD
                                                                 : OBSTACLE_NONE;
 }
 
-Verdict verdict_of(const Deployment *deployment, const ImageVec *images) {
-    Deployment by_table = *deployment;
-    by_table.driver = driver_by_table(deployment->rules->policy, deployment->gpu, deployment->driver);
-    Verdict verdict = choose_image(&by_table, images);
-    Obstacle obstacle = driver_obstacle(&by_table, &verdict.image);
-    const Advisory *advisory = obstacle ? NULL : blocking_advisory(deployment, images, verdict.image);
-    obstacle = advisory ? OBSTACLE_ADVISORY : obstacle;
-    return obstacle ? (Verdict){.runs = RUNS_NO,
-                                .obstacle = obstacle,
-                                .image = verdict.image,
-                                .advisory = advisory}
-                    : verdict;
+Verdict judge_images(const GpuCode *code, const ImageVec *images, const Machine *machine) {
+    int gpu = machine->gpu.number;
+    Driver driver = driver_by_table(code->rules->policy, gpu, machine->driver);
+    Verdict verdict = choose_image(code, images, gpu, driver);
+    Obstacle obstacle = driver_obstacle(code, &verdict.image, gpu, driver);
+    const Advisory *advisory = obstacle ? NULL : blocking_advisory(code, images, machine, verdict.image);
+    if (obstacle || advisory) {
+        return (Verdict){.runs = RUNS_NO,
+                         .obstacle = advisory ? OBSTACLE_ADVISORY : obstacle,
+                         .image = verdict.image,
+                         .advisory = advisory};
+    }
+    return verdict;
+}
+
+bool feeds_link(const GpuCode *code, const ImageVec *images, Target linked) {
+    const Policy *policy = code->rules->policy;
+    VEC_EACH (const Image, image, images) {
+        bool is_sass = image->kind == CODE_SASS;
+        bool is_too_specific = image->target.suffix == SUFFIX_A && linked.suffix != SUFFIX_A &&
+                               !(is_sass && code->links_loosely);
+        if (!is_too_specific &&
+            (is_sass ? sass_runs_on : ptx_runs_on)(policy, image->target, linked.number)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A link's input runs as a part of the linked image, if it had code to put into that. Where no linked image
+ * fits, the driver links anew from the module's own. */
+static Verdict judge_module(const GpuCode *code, const Module *module, Image linked, const Machine *machine) {
+    if (!linked.target.number || !module->is_link_input) {
+        return judge_images(code, &module->images, machine);
+    }
+    return judge_images(code, &(ImageVec){&linked, feeds_link(code, &module->images, linked.target), 0},
+                        machine);
+}
+
+size_t count_running(const Verdict *verdict) {
+    return verdict->running[RUNS_SASS] + verdict->running[RUNS_PTX];
+}
+
+/* How the modules of one piece of code run on one machine. */
+typedef struct {
+    size_t all;
+    size_t running[RUNS_PTX + 1];
+    size_t common; /* of those that run */
+    Verdict success;
+    Verdict refusal; /* the one with the first obstacle, and of those with the most modules */
+} Census;
+
+static void count_module(Census *census, const Module *module, Verdict verdict) {
+    const Verdict *worst = &census->refusal;
+    census->all += module->count;
+    if (verdict.runs != RUNS_NO) {
+        census->running[verdict.runs] += module->count;
+        census->common += module->is_common ? module->count : 0;
+        if (!census->success.is_unpromised) {
+            census->success = verdict;
+        }
+    } else if (!worst->refused || verdict.obstacle < worst->obstacle ||
+               (verdict.obstacle == worst->obstacle && module->count > worst->refused->count)) {
+        census->refusal = verdict;
+        census->refusal.refused = module;
+    }
+}
+
+/* A driver that cannot unpack an image is too old for all of the code, whatever else is in it. */
+static Runs runs_of(const GpuCode *code, const Census *census) {
+    Obstacle obstacle = census->refusal.obstacle;
+    size_t running = census->running[RUNS_SASS] + census->running[RUNS_PTX];
+    bool is_foreign = code->chooses && !census->common && running * 2 < census->all;
+    if (!running || is_foreign || obstacle == OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD) {
+        return RUNS_NO;
+    }
+    bool has_its_choice =
+        code->chooses && obstacle == OBSTACLE_NO_KERNEL_IMAGE && census->common >= code->common_needed;
+    if (obstacle && !has_its_choice) {
+        return RUNS_PARTIAL;
+    }
+    return census->running[RUNS_PTX] ? RUNS_PTX : RUNS_SASS;
+}
+
+static Verdict judge_gpu(const GpuCode *code, const Machine *machine) {
+    Image linked = code->linked.len ? judge_images(code, &code->linked, machine).image : (Image){0};
+    Census census = {0};
+    VEC_EACH (const Module, module, &code->modules) {
+        count_module(&census, module, judge_module(code, module, linked, machine));
+    }
+    Runs runs = runs_of(code, &census);
+    Verdict verdict = runs >= RUNS_PARTIAL ? census.refusal : census.success;
+    verdict.runs = runs;
+    verdict.running[RUNS_SASS] = census.running[RUNS_SASS];
+    verdict.running[RUNS_PTX] = census.running[RUNS_PTX];
+    return verdict;
+}
+
+/* A board past its last JetPack gets no newer driver, so a newer toolkit's code does not start. A driver that
+ * has told its CUDA version was judged by that. */
+static void judge_jetpack(const GpuCode *code, const Machine *machine, Verdict *verdict) {
+    const Architecture *gpu = policy_architecture(code->rules->policy, machine->gpu.number);
+    if (!gpu || !code->toolkit || machine->has_any_jetpack) {
+        return;
+    }
+    Version cuda = code->toolkit->entry.version;
+    verdict->lacks_jetpack = !range_holds(gpu->jetpack_cuda, cuda);
+    if (verdict->runs < RUNS_UNKNOWN && !version_known(machine->driver.cuda) &&
+        !range_holds((Range){.high = gpu->jetpack_cuda.high}, cuda)) {
+        *verdict = (Verdict){.runs = RUNS_NO,
+                             .obstacle = OBSTACLE_JETPACK,
+                             .image = verdict->image,
+                             .refused = code->modules.at,
+                             .lacks_jetpack = true};
+    }
+}
+
+bool advisory_holds_on_any_gpu(const GpuCode *code, const Machine *machine, const AdvisoryRule *rule) {
+    bool holds = !rule->archs.len && driver_advisory_holds(code, machine, rule, (Image){0});
+    VEC_EACH (const Image, image, &code->images) {
+        holds = holds || driver_advisory_holds(code, machine, rule, *image);
+    }
+    return holds;
+}
+
+/* With no GPU in mind, packed PTX is not needed beside code that is not packed. */
+bool cannot_unpack(const GpuCode *code, Driver driver) {
+    bool has_packed_sass = false;
+    bool has_unpacked = false;
+    VEC_EACH (const Image, image, &code->images) {
+        has_packed_sass |= image->is_zstd && image->kind == CODE_SASS;
+        has_unpacked |= !image->is_zstd;
+    }
+    return (has_packed_sass || (code->images.len && !has_unpacked)) &&
+           !driver_loads_zstd(code->rules->policy, driver);
+}
+
+/* What stands against a driver on every GPU. */
+static Verdict judge_driver(const GpuCode *code, const Machine *machine) {
+    if (code->toolkit && driver_is_too_old(code->toolkit, code->platform, machine->driver)) {
+        return (Verdict){.runs = RUNS_NO, .obstacle = OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT};
+    }
+    if (cannot_unpack(code, machine->driver)) {
+        return (Verdict){.runs = RUNS_NO, .obstacle = OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD};
+    }
+    VEC_EACH (const AdvisoryRule, rule, &code->rules->advisories) {
+        if (rule->advisory->level == ADVISORY_ERROR && advisory_holds_on_any_gpu(code, machine, rule)) {
+            return (Verdict){.runs = RUNS_NO, .obstacle = OBSTACLE_ADVISORY, .advisory = rule->advisory};
+        }
+    }
+    return (Verdict){.runs = RUNS_SASS};
+}
+
+Verdict verdict_of(const GpuCode *code, const Machine *machine) {
+    Verdict verdict = {.runs = RUNS_NO, .obstacle = OBSTACLE_NOT_BUILT};
+    if (code->unknown) {
+        verdict = (Verdict){.runs = code->is_unpublished ? RUNS_UNPUBLISHED : RUNS_UNKNOWN,
+                            .unknown = code->unknown};
+    } else if (!code->refusal) {
+        verdict = machine->gpu.number ? judge_gpu(code, machine) : judge_driver(code, machine);
+    }
+    judge_jetpack(code, machine, &verdict);
+    if (code->unknown_driver && verdict.runs < RUNS_UNKNOWN && driver_is_known(machine->driver)) {
+        verdict.runs = RUNS_UNKNOWN;
+        verdict.unknown = code->unknown_driver;
+    }
+    verdict.code = code;
+    verdict.machine = machine;
+    return verdict;
+}
+
+VerdictVec verdicts_of(const GpuCode *code, const MachineVec *machines) {
+    VerdictVec verdicts = {arena_alloc(machines->len * sizeof(Verdict)), machines->len, machines->len};
+    for (size_t i = 0; i < machines->len; i++) {
+        verdicts.at[i] = verdict_of(code, &machines->at[i]);
+    }
+    return verdicts;
+}
+
+bool verdict_fails(const Verdict *verdict) {
+    return verdict->runs == RUNS_NO || (verdict->runs == RUNS_PARTIAL && verdict->code->must_run_whole);
+}
+
+bool verdict_blames_driver(const Verdict *verdict) {
+    return verdict->obstacle && verdict->obstacle < OBSTACLE_NO_KERNEL_IMAGE &&
+           driver_is_known(verdict->machine->driver);
+}
+
+MachineVec generation_machines(const Policy *policy, Driver driver) {
+    MachineVec machines = {0};
+    VEC_EACH (const Architecture, each, &policy->architectures) {
+        if (architecture_is_product(each) && !(each->tegra && driver_is_known(driver))) {
+            const char *name =
+                each->such_as ? each->such_as : code_name(CODE_SASS, target_plain(each->number));
+            VEC_PUSH(&machines, (Machine){.gpu = {name, each->number}, .driver = driver});
+        }
+    }
+    return machines;
+}
+
+static int greater(int a, int b) {
+    return a > b ? a : b;
+}
+
+int future_gpu(const GpuCode *code) {
+    int highest = VEC_LAST(&code->rules->policy->architectures)->number;
+    VEC_EACH (const Image, image, &code->images) {
+        highest = greater(highest, image->target.number);
+    }
+    VEC_EACH (const AdvisoryRule, rule, &code->rules->advisories) {
+        VEC_EACH (const FilterRule, range, &rule->archs) {
+            highest = greater(highest, range->high == INT_MAX ? range->low : range->high);
+        }
+    }
+    return (highest / 10 + 1) * 10;
+}
+
+Verdict verdict_on_future_gpu(const GpuCode *code) {
+    Machine *machine = ARENA_NEW(Machine);
+    machine->gpu = (Gpu){"future GPUs", future_gpu(code)};
+    return verdict_of(code, machine);
 }

@@ -26,7 +26,7 @@ class Reference(support.TestCase):
         self.assertEqual(set(re.findall(r"^\| `([a-z-]+)` \| ([12]) \| (.*) \|", page("diagnostics.md"), re.MULTILINE)), table)
 
     def test_every_option_and_variable_is_documented(self):
-        names = set(re.findall(r'\{"(--[a-z-]+)", (?:NULL|")', SOURCES)) | set(re.findall(r'"(NVCC_ARCH_[A-Z_]+)"', SOURCES))
+        names = set(re.findall(r'\{"(--[a-z-]+)", (?:NULL,\s+NULL,\s+"|")', SOURCES)) | set(re.findall(r'"(NVCC_ARCH_[A-Z_]+)"', SOURCES))
         self.assertGreater(len(names), 20)
         self.assertEqual({name for name in names if f"`{name}" not in page("commands.md")}, set())
 

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     BuildQuestion question = {.request = request, .list = list, .format = (Format)(size % FORMAT_COUNT)};
     if (!resolution.valid && size < 64) {
         FixVec fixes =
-            find_fixes(&(FixQuestion){.build = question, .toolkits = toolkits_of_one(request.toolkit)});
+            find_list_fixes(&(ListSearch){.build = question, .toolkits = toolkits_of_one(request.toolkit)});
         fixes_prose(&fixes, NULL, NULL);
     }
     if (resolution.codes.len) {

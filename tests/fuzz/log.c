@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Rules *rules = fuzz_builtin_rules();
     Arena *scratch = scratch_begin();
-    Context context = {.rules = rules, .policy = rules->policy};
+    Settings settings = {.rules = rules, .policy = rules->policy};
     const Messages *messages = messages_load();
     LogScan *whole = log_begin(messages);
     LogScan *bytewise = log_begin(messages);
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SightingVec sightings = log_end(whole);
     REQUIRE(sightings.len == log_end(bytewise).len);
     VEC_EACH (const Sighting, sighting, &sightings) {
-        PackageQuestion question = {.context = &context, .packages = packages_load(rules->policy)};
+        PackageQuestion question = {.settings = &settings, .packages = packages_load(rules->policy)};
         REQUIRE(diagnose(&question, messages, sighting).next);
     }
     scratch_free(scratch);

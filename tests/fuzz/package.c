@@ -10,22 +10,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Rules *rules = fuzz_builtin_rules();
     const Policy *policy = rules->policy;
     Arena *scratch = scratch_begin();
-    Context context = {.rules = rules, .policy = policy, .platform = (Platform)(data[0] & 1U)};
+    Settings settings = {.rules = rules, .policy = policy, .platform = (Platform)(data[0] & 1U)};
     Machine machine = {.gpu = {"A100", policy->architectures.at[data[0] % policy->architectures.len].number},
                        .driver.version = policy->drivers.at[data[0] % policy->drivers.len].branch};
     PackageQuestion question = {
-        .context = &context, .packages = packages_load(policy), .machines = {&machine, 1, 0}};
+        .settings = &settings, .packages = packages_load(policy), .machines = {&machine, 1, 0}};
     const char *text = str_copy((const char *)data + 1, size - 1);
     Spec spec = spec_parse(question.packages, text);
     PackageAnswer answer = judge_package(&question, &spec);
-    REQUIRE((answer.fit < FIT_UNKNOWN) == !diags_errors(&answer.diags));
-    REQUIRE(answer.fit == FIT_UNKNOWN || is_spec(question.packages, text));
-    FixVec fixes = answer.fit == FIT_NO ? package_remedy(&question, &spec, &answer).fixes : (FixVec){0};
+    REQUIRE((answer.runs < RUNS_UNKNOWN) == !diags_errors(&answer.diags));
+    REQUIRE(answer.runs == RUNS_UNKNOWN || is_spec(question.packages, text));
+    FixVec fixes = answer.runs == RUNS_NO ? find_package_fixes(&question, &spec, &answer) : (FixVec){0};
     Version own = machine.driver.version;
     VEC_EACH (const Fix, fix, &fixes) {
         Spec offered = fix->package ? spec_parse(question.packages, fix->package) : spec;
         machine.driver.version = version_known(fix->driver) ? fix->driver : own;
-        REQUIRE(offered.package == spec.package && judge_package(&question, &offered).fit < FIT_UNKNOWN);
+        REQUIRE(offered.package == spec.package && judge_package(&question, &offered).runs < RUNS_UNKNOWN);
     }
     /* The same text as what an environment tells of itself. */
     Distribution torch = {.name = "torch",

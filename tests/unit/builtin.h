@@ -2,16 +2,16 @@
 #ifndef NVCC_ARCH_TESTS_BUILTIN_H
 #define NVCC_ARCH_TESTS_BUILTIN_H
 
-#include "verdict/verdict.h"
+#include "cli/cli.h"
 
-static inline Context builtin_context(void) {
+static inline Settings builtin_settings(void) {
     Diags diags = {0};
     const Rules *rules = rules_read(policy_load(NULL, "", 0, &diags), &diags);
-    return (Context){.rules = rules, .policy = rules->policy};
+    return (Settings){.rules = rules, .policy = rules->policy};
 }
 
-static inline const Toolkit *cuda(const Context *context, const char *version) {
-    return toolkit_named(context->policy, version, &(Diags){0});
+static inline const Toolkit *cuda(const Settings *settings, const char *version) {
+    return toolkit_named(settings->policy, version, &(Diags){0});
 }
 
 static inline Driver driver_of(const char *version) {

@@ -5,10 +5,10 @@
 #include "inspect/expectation.h"
 #include "inspect/origin.h"
 
-static Context context;
+static Settings settings;
 
 /* `names` are such as "sm_80 compute_80". */
-static void add_modules(GpuCode *code, Role role, size_t count, const char *names) {
+static void add_modules(FileCode *code, Role role, size_t count, const char *names) {
     ModuleGroup group = {role, count, {0}};
     StrVec words = str_split(names, " ");
     VEC_EACH (const char *, word, &words) {
@@ -20,22 +20,21 @@ static void add_modules(GpuCode *code, Role role, size_t count, const char *name
     VEC_PUSH(&code->groups, group);
 }
 
-static GpuCode code_of(Role role, const char *names) {
-    GpuCode code = {0};
+static FileCode code_of(Role role, const char *names) {
+    FileCode code = {0};
     add_modules(&code, role, 1, names);
     return code;
 }
 
-static const char *runs_on(const GpuCode *code, int gpu) {
-    FileFacts facts = file_facts(context.policy, code, NULL);
-    Deployment deployment = deployment_for(&context, NULL, gpu, (Driver){.is_wsl = false});
-    return runs_words[judge_file(&deployment, &facts).verdict.runs];
+static const char *runs_on(const FileCode *code, int gpu) {
+    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, NULL, code);
+    return runs_words[verdict_of(&facts.judged, &(Machine){.gpu = {"", gpu}}).runs];
 }
 
 static bool feeds(const char *toolkit, const char *input, Target linked) {
-    GpuCode code = code_of(ROLE_INPUT, input);
-    Links links = links_of(context.policy, &code, cuda(&context, toolkit));
-    return feeds_link(&links, &code.groups.at[0].images, linked);
+    FileCode code = code_of(ROLE_INPUT, input);
+    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, cuda(&settings, toolkit), &code);
+    return feeds_link(&facts.judged, &code.groups.at[0].images, linked);
 }
 
 static void test_links(void) {
@@ -50,8 +49,8 @@ static void test_links(void) {
 }
 
 static void test_origin(void) {
-    const Policy *policy = context.policy;
-    GpuCode code = code_of(ROLE_PLAIN, "sm_80");
+    const Policy *policy = settings.policy;
+    FileCode code = code_of(ROLE_PLAIN, "sm_80");
     CHECK(!version_known(release_of_code(policy, &code)));
     code.second_layout = 120;
     CHECK(!version_known(release_of_code(policy, &code)));
@@ -68,7 +67,7 @@ static void test_origin(void) {
 }
 
 static void test_choosing(void) {
-    GpuCode code = code_of(ROLE_PLAIN, "sm_75 sm_80 sm_90");
+    FileCode code = code_of(ROLE_PLAIN, "sm_75 sm_80 sm_90");
     add_modules(&code, ROLE_PLAIN, 9, "sm_80");
     add_modules(&code, ROLE_PLAIN, 9, "sm_90a");
     CHECK_TEXT(runs_on(&code, 90), "partial");
@@ -77,43 +76,43 @@ static void test_choosing(void) {
     CHECK_TEXT(runs_on(&code, 70), "no");
 }
 
-static const char *mismatch_of(const GpuCode *code, const char *list) {
+static const char *mismatch_of(const FileCode *code, const char *list) {
     SourceVec source = list_of("", list);
-    CodeVec codes = codes_of_any_toolkit(context.rules, &source, NULL, &(Diags){0});
-    FileFacts facts = file_facts(context.policy, code, NULL);
+    CodeVec codes = codes_of_any_toolkit(settings.rules, &source, NULL, &(Diags){0});
+    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, NULL, code);
     Mismatch mismatch = compare_with_expected(&(Expectation){.codes = codes_as_stored(&codes)}, &facts);
     return str_format("-%s +%s", str_join(&mismatch.missing, ","), str_join(&mismatch.extra, ","));
 }
 
 static void test_expectation(void) {
-    GpuCode code = code_of(ROLE_INPUT, "sm_80 compute_80");
+    FileCode code = code_of(ROLE_INPUT, "sm_80 compute_80");
     add_modules(&code, ROLE_LINKED, 1, "sm_75 sm_86");
     add_modules(&code, ROLE_EMBEDDED, 1, "sm_120");
     CHECK_TEXT(mismatch_of(&code, "80-virtual;86-real"), "- +");
     CHECK_TEXT(mismatch_of(&code, "75-real;86-real"), "-sm_75 +compute_80");
 }
 
-static Survey survey_of_one(const GpuCode *code) {
+static Survey survey_of_one(const FileCode *code) {
     Inventory *inventory = ARENA_NEW(Inventory);
     VEC_PUSH(&inventory->codes, code);
     VEC_PUSH(&inventory->files, (BuiltFile){.path = "k", .code = code});
-    return survey_of(&(SurveyQuestion){.context = &context}, inventory);
+    return survey_of(&(SurveyQuestion){.settings = &settings}, inventory);
 }
 
 static void test_baseline(void) {
-    GpuCode old_code = code_of(ROLE_PLAIN, "sm_70 sm_75");
-    GpuCode new_code = code_of(ROLE_PLAIN, "sm_75");
+    FileCode old_code = code_of(ROLE_PLAIN, "sm_70 sm_75");
+    FileCode new_code = code_of(ROLE_PLAIN, "sm_75");
     new_code.runtime = "libcudart.so.13";
     Survey before = survey_of_one(&old_code);
     Survey after = survey_of_one(&new_code);
     Comparison comparison = compare_with_baseline(&after, &before);
     CHECK(comparison.lost.len == 1 && comparison.lost.at[0] == 70 && !comparison.gained.len);
-    CHECK(!comparison.old_driver.is_exact && comparison.new_driver.is_exact);
-    CHECK_TEXT(comparison.new_driver.branch.text, "580");
+    CHECK(comparison.old_driver.is_inexact && !comparison.new_driver.is_inexact);
+    CHECK_TEXT(comparison.new_driver.version.text, "580");
 }
 
 int main(void) {
-    context = builtin_context();
+    settings = builtin_settings();
     test_links();
     test_origin();
     test_choosing();

@@ -27,8 +27,8 @@ static void an_entry_is_held_against_nvcc(const Toolkit *toolkit) {
 }
 
 int main(void) {
-    Context context = builtin_context();
-    what_is_named_takes_the_place_of_what_is_missing(context.policy);
-    an_entry_is_held_against_nvcc(cuda(&context, "13.0"));
+    Settings settings = builtin_settings();
+    what_is_named_takes_the_place_of_what_is_missing(settings.policy);
+    an_entry_is_held_against_nvcc(cuda(&settings, "13.0"));
     return check_status();
 }

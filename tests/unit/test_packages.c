@@ -5,71 +5,71 @@
 #include "explain/diagnosis.h"
 #include "packages/packages.h"
 
-static PackageQuestion question_for(const Context *context, const char *machines) {
-    PackageQuestion question = {.context = context, .packages = packages_load(context->policy)};
+static PackageQuestion question_for(const Settings *settings, const char *machines) {
+    PackageQuestion question = {.settings = settings, .packages = packages_load(settings->policy)};
     StrVec words = str_split(machines, " ");
     VEC_EACH (const char *, word, &words) {
-        VEC_PUSH(&question.machines, machine_named(context->rules, *word, &(Diags){0}));
+        VEC_PUSH(&question.machines, machine_named(settings->rules, *word, &(Diags){0}));
     }
     return question;
 }
 
-static void the_worst_site_and_the_best_variant_decide(const Context *context) {
-    PackageQuestion question = question_for(context, "h100@580 gtx1080@580");
+static void the_worst_site_and_the_best_variant_decide(const Settings *settings) {
+    PackageQuestion question = question_for(settings, "h100@580 gtx1080@580");
     Spec spec = spec_parse(question.packages, "torch==2.9.0");
     PackageAnswer answer = judge_package(&question, &spec);
-    CHECK(answer.variants.len == 3 && answer.variants.at[0].fit == FIT_SASS &&
-          answer.variants.at[1].fit == FIT_NO);
-    CHECK(answer.fit == FIT_SASS && !answer.diags.kept.len);
+    CHECK(answer.variants.len == 3 && answer.variants.at[0].runs == RUNS_SASS &&
+          answer.variants.at[1].runs == RUNS_NO);
+    CHECK(answer.runs == RUNS_SASS && !answer.diags.kept.len);
 }
 
 /* The search reorders the machines as it goes. */
-static void an_offer_does_not_depend_on_the_order_of_sites(const Context *context) {
+static void an_offer_does_not_depend_on_the_order_of_sites(const Settings *settings) {
     static const char *const orders[] = {"v100@570 rtx5090@580 t4@535", "t4@535 v100@570 rtx5090@580"};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        PackageQuestion question = question_for(context, orders[i]);
+        PackageQuestion question = question_for(settings, orders[i]);
         Machine first = question.machines.at[0];
         OfferVec offers = newest_offers(&question, &(Diags){0});
         CHECK_TEXT(offers.at[0].spec, "torch==2.10.0+cu128");
-        CHECK(offers.at[1].fit == FIT_PTX && question.machines.at[0].gpu.number == first.gpu.number);
+        CHECK(offers.at[1].runs == RUNS_PTX && question.machines.at[0].gpu.number == first.gpu.number);
     }
 }
 
-static void a_remedy_is_a_build_or_a_driver(const Context *context) {
-    PackageQuestion question = question_for(context, "a100@570");
+static void a_remedy_is_a_build_or_a_driver(const Settings *settings) {
+    PackageQuestion question = question_for(settings, "a100@570");
     Spec spec = spec_parse(question.packages, "torch==2.9.0+cu130");
     PackageAnswer answer = judge_package(&question, &spec);
-    FixVec fixes = package_remedy(&question, &spec, &answer).fixes;
+    FixVec fixes = find_package_fixes(&question, &spec, &answer);
     CHECK(fixes.len == 2 && fixes.at[1].newer_drivers_do);
     CHECK_TEXT(fixes.at[0].package, "torch==2.9.0+cu128");
     CHECK_TEXT(fixes.at[1].driver.text, "580");
 }
 
-static void a_build_for_the_wrong_processor_is_warned_of(const Context *context) {
-    PackageQuestion question = question_for(context, "g5g.xlarge@580");
+static void a_build_for_the_wrong_processor_is_warned_of(const Settings *settings) {
+    PackageQuestion question = question_for(settings, "g5g.xlarge@580");
     Spec spec = spec_parse(question.packages, "torch==2.12.0+cu130");
     PackageAnswer answer = judge_package(&question, &spec);
     CHECK_TEXT(answer.diags.kept.len == 1 ? answer.diags.kept.at[0]->help : NULL, "give --cpu arm");
     question.cpu = HOST_ARM;
     answer = judge_package(&question, &spec);
-    CHECK(answer.fit == FIT_NO && !answer.diags.count[LEVEL_WARNING]);
+    CHECK(answer.runs == RUNS_NO && !answer.diags.count[LEVEL_WARNING]);
 }
 
-static void an_installed_build_outranks_the_tables(const Context *context) {
-    PackageQuestion question = question_for(context, "rtx5090@580");
+static void an_installed_build_outranks_the_tables(const Settings *settings) {
+    PackageQuestion question = question_for(settings, "rtx5090@580");
     Distribution torch = {.name = "torch", .version = "2.2.0+cu121"};
     PythonEnvironment environment = {.distributions = {&torch, 1, 0}};
-    PythonAnswer answer = judge_python(&question, &environment, cuda(context, "13.0"));
-    CHECK(answer.frameworks.at[0].answer.fit == FIT_NO && answer.diags.count[LEVEL_WARNING] == 2 &&
+    PythonAnswer answer = judge_python(&question, &environment, cuda(settings, "13.0"));
+    CHECK(answer.frameworks.at[0].answer.runs == RUNS_NO && answer.diags.count[LEVEL_WARNING] == 2 &&
           !diags_errors(&answer.diags));
     torch.cuda = version_leading("12.1");
     torch.archs = "sm_90 compute_90";
-    answer = judge_python(&question, &environment, cuda(context, "12.8"));
-    CHECK(answer.frameworks.at[0].answer.fit == FIT_PTX && !answer.diags.kept.len);
+    answer = judge_python(&question, &environment, cuda(settings, "12.8"));
+    CHECK(answer.frameworks.at[0].answer.runs == RUNS_PTX && !answer.diags.kept.len);
 }
 
-static void torch_replaces_names_as_text(const Context *context) {
-    const Packages *packages = packages_load(context->policy);
+static void torch_replaces_names_as_text(const Settings *settings) {
+    const Packages *packages = packages_load(settings->policy);
     Diags diags = {0};
     StrVec values = torch_values(packages, "Ampere;Volta+Tegra+PTX 9.0a", &diags);
     CHECK_TEXT(str_join(&values, ";"), "8.0;8.6+PTX;7.2+PTX;9.0a");
@@ -87,8 +87,8 @@ static void a_trial_that_hangs_fails_and_says_so(void) {
     CHECK(!answer.builds && !diags_errors(&answer.diags) && answer.diags.count[LEVEL_WARNING] == 1);
 }
 
-static void a_message_is_found_across_the_edge_of_a_window(const Context *context) {
-    PackageQuestion question = question_for(context, "");
+static void a_message_is_found_across_the_edge_of_a_window(const Settings *settings) {
+    PackageQuestion question = question_for(settings, "");
     const Messages *messages = messages_load();
     for (int filler = 64480; filler < 65560; filler += 27) {
         SightingVec found =
@@ -99,14 +99,14 @@ static void a_message_is_found_across_the_edge_of_a_window(const Context *contex
 }
 
 int main(void) {
-    Context context = builtin_context();
-    the_worst_site_and_the_best_variant_decide(&context);
-    an_offer_does_not_depend_on_the_order_of_sites(&context);
-    a_remedy_is_a_build_or_a_driver(&context);
-    a_build_for_the_wrong_processor_is_warned_of(&context);
-    an_installed_build_outranks_the_tables(&context);
-    torch_replaces_names_as_text(&context);
+    Settings settings = builtin_settings();
+    the_worst_site_and_the_best_variant_decide(&settings);
+    an_offer_does_not_depend_on_the_order_of_sites(&settings);
+    a_remedy_is_a_build_or_a_driver(&settings);
+    a_build_for_the_wrong_processor_is_warned_of(&settings);
+    an_installed_build_outranks_the_tables(&settings);
+    torch_replaces_names_as_text(&settings);
     a_trial_that_hangs_fails_and_says_so();
-    a_message_is_found_across_the_edge_of_a_window(&context);
+    a_message_is_found_across_the_edge_of_a_window(&settings);
     return check_status();
 }

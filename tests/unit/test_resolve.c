@@ -15,7 +15,7 @@ static CodeVec codes_of(const Request *request, const char *text) {
     return resolve_list(request, &list, &(Diags){0}).codes;
 }
 
-static void the_toolkit_is_an_argument(const Context *context) {
+static void the_toolkit_is_an_argument(const Settings *context) {
     Request older = request_for(context, cuda(context, "12.4"));
     Request newer = request_for(context, cuda(context, "13.0"));
     CHECK_TEXT(resolved(&older, "89.."), "89-real;90");
@@ -26,7 +26,7 @@ static void the_toolkit_is_an_argument(const Context *context) {
     CHECK_TEXT(resolved(&older, "89.."), "89-real;90");
 }
 
-static void the_steps_come_in_their_order(const Context *context) {
+static void the_steps_come_in_their_order(const Settings *context) {
     Request request = request_for(context, cuda(context, "13.0"));
     request.unsupported = UNSUPPORTED_NEAREST;
     CHECK_TEXT(resolved(&request, "70 80-real 86-real"), "75;80-real;86-real");
@@ -39,7 +39,7 @@ static void the_steps_come_in_their_order(const Context *context) {
     CHECK_TEXT(resolved(&request, "75"), "empty");
 }
 
-static void coverage_names_what_is_lost(const Context *context) {
+static void coverage_names_what_is_lost(const Settings *context) {
     Request request = request_for(context, cuda(context, "13.0"));
     CodeVec before = codes_of(&request, "100f-real 120");
     CodeVec after = codes_of(&request, "100a-real 120-real");
@@ -54,7 +54,7 @@ static void coverage_names_what_is_lost(const Context *context) {
 }
 
 int main(void) {
-    Context context = builtin_context();
+    Settings context = builtin_settings();
     the_toolkit_is_an_argument(&context);
     the_steps_come_in_their_order(&context);
     coverage_names_what_is_lost(&context);

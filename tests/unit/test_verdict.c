@@ -20,19 +20,22 @@ static const struct {
     {"12.9", "80-real", 87, "", "no-kernel-image"},
     {"13.0", "80-real", 87, "", "sm_80"},
     {"13.0", "87-real", 89, "", "no-kernel-image"},
+    {"10.2", "53", 53, "", "sm_53"},
+    {"11.0", "53", 53, "", "jetpack"},
+    {"12.4", "50", 72, "", "jetpack"},
     {"12.9", "101-real", 110, "", "sm_101"},
 };
 
 int main(void) {
-    Context context = builtin_context();
+    Settings settings = builtin_settings();
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        Request request = request_for(&context, cuda(&context, rows[i].cuda));
+        Request request = request_for(&settings, cuda(&settings, rows[i].cuda));
         SourceVec list = list_of("", rows[i].list);
         Resolution resolution = resolve_list(&request, &list, &(Diags){0});
         ImageVec images = images_of_codes(&resolution.codes);
-        Deployment deployment =
-            deployment_for(&context, request.toolkit, rows[i].gpu, driver_of(rows[i].driver));
-        Verdict verdict = verdict_of(&deployment, &images);
+        Machine machine = {.gpu = {"", rows[i].gpu}, .driver = driver_of(rows[i].driver)};
+        Verdict verdict =
+            verdict_of(gpu_code_of(settings.rules, PLATFORM_LINUX, request.toolkit, images), &machine);
         CHECK_TEXT(verdict.runs == RUNS_NO ? verdict_code(&verdict)
                                            : code_name(verdict.image.kind, verdict.image.target),
                    rows[i].expected);

@@ -1,4 +1,5 @@
-#include "verdict/verdict.h"
+/* Lists like the user's that might pass where it fails. Whether one does is for the search to find out. */
+#include "verdict/internal.h"
 
 #include <string.h>
 
@@ -98,7 +99,7 @@ static void add_ranges(const Toolkit *toolkit, const Item *item, StrVec *words) 
 }
 
 /* The list as it was typed, with each changed item replaced by what could take its place. */
-static SourceVec edited_list(const Toolkit *toolkit, const ItemVec *items, bool substitutes) {
+static SourceVec with_replacements(const Toolkit *toolkit, const ItemVec *items, bool substitutes) {
     CodeVec typed = {0};
     VEC_EACH (Item *const, item, items) {
         codes_append(&typed, (*item)->changed ? &(CodeVec){0} : &(*item)->codes);
@@ -136,7 +137,7 @@ static SourceVec valid_list(const Request *request, SourceVec list, bool substit
         if (!diags_errors(&diags)) {
             return list;
         }
-        list = edited_list(request->toolkit, &resolution.items, substitutes);
+        list = with_replacements(request->toolkit, &resolution.items, substitutes);
     }
     return (SourceVec){0};
 }
@@ -181,11 +182,11 @@ static SourceVec serving_list(const BuildQuestion *question, const CodeVec *mean
     Build build = judge_list(&asked, toolkit);
     CodeVec sass = codes_of_kind(&build.codes, CODE_SASS);
     CodeVec added = {0};
-    bool is_cut = build.resolution.is_cut_to_nothing;
+    bool is_cut = build.is_cut_to_nothing;
     VEC_EACH (const Machine, machine, &question->machines) {
         int gpu = machine->gpu.number;
         if (gpu && (!build.refusal || is_cut) && !codes_serve(toolkit->policy, &sass, gpu) &&
-            !site_passes(question, &build, machine)) {
+            build_verdict(&build, machine).runs == RUNS_NO) {
             Code code = code_to_add(&question->request, toolkit, meant, gpu);
             if (!code.target.number) {
                 return (SourceVec){0};
@@ -199,7 +200,7 @@ static SourceVec serving_list(const BuildQuestion *question, const CodeVec *mean
     if (!added.len) {
         return list;
     }
-    StrVec words = build.resolution.codes.len || is_cut ? texts_of(&list) : codes_as_items(&build.codes);
+    StrVec words = build.is_off ? codes_as_items(&build.codes) : texts_of(&list);
     codes_normalise(&added);
     StrVec more = codes_as_items(&added);
     str_vec_append(&words, &more);
@@ -208,7 +209,7 @@ static SourceVec serving_list(const BuildQuestion *question, const CodeVec *mean
 
 /* Ranges, names and keywords stay as they are. Targets are spelt as the format spells them. */
 static SourceVec spelt_for_format(const Request *request, Format format, SourceVec list) {
-    if (format == FORMAT_NVCC || !list.len) {
+    if (format_table[format].proposals == ITEMS_AS_TYPED || !list.len) {
         return list;
     }
     Diags ignored = {0};
@@ -223,15 +224,16 @@ static SourceVec spelt_for_format(const Request *request, Format format, SourceV
         }
     }
     targets = codes_for_format(request->rules->policy, format, &targets);
-    StrVec spelt = format == FORMAT_TORCH ? emit_words(format, NULL, &targets) : codes_as_items(&targets);
+    StrVec spelt = format_table[format].proposals == ITEMS_IN_FORMAT ? emit_words(format, NULL, &targets)
+                                                                     : codes_as_items(&targets);
     str_vec_append(&words, &spelt);
     return list_of_words(&words);
 }
 
 /* Without substitutes, refused items are only left out, and the options that choose targets have their say.
  */
-static SourceVec propose(const BuildQuestion *question, const ReadableList *readable,
-                         const ToolkitVec *toolkits, bool substitutes) {
+static SourceVec edit_for(const BuildQuestion *question, const ReadableList *readable,
+                          const ToolkitVec *toolkits, bool substitutes) {
     SourceVec list = readable->list;
     VEC_EACH (const Toolkit, toolkit, toolkits) {
         Request request = substitutes ? strict_request(question, toolkit) : question->request;
@@ -243,15 +245,14 @@ static SourceVec propose(const BuildQuestion *question, const ReadableList *read
     return list;
 }
 
-StrVec propose_lists(const BuildQuestion *question, const ReadableList *readable,
-                     const ToolkitVec *toolkits) {
-    StrVec proposals = {0};
+StrVec edited_lists(const BuildQuestion *question, const ReadableList *readable, const ToolkitVec *toolkits) {
+    StrVec lists = {0};
     /* Where a mode already deals with lacking targets, they can stay as they were typed. */
     bool is_strict = question->request.unsupported == UNSUPPORTED_ERROR;
     for (int attempt = 0; attempt < 2; attempt++) {
-        SourceVec list = propose(question, readable, toolkits, is_strict == (attempt == 0));
+        SourceVec list = edit_for(question, readable, toolkits, is_strict == (attempt == 0));
         StrVec texts = texts_of(&list);
-        add_word(&proposals, str_join(&texts, ";"));
+        add_word(&lists, str_join(&texts, ";"));
     }
-    return proposals;
+    return lists;
 }

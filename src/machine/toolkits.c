@@ -1,4 +1,5 @@
-#include "verdict/verdict.h"
+/* Which toolkit a version, or an nvcc of this machine, stands for. */
+#include "machine/machine.h"
 
 #include <string.h>
 
@@ -90,27 +91,22 @@ bool toolkits_named(const Policy *policy, const char *text, ToolkitVec *toolkits
     return toolkit;
 }
 
-static bool suits(const Context *context, const Toolkit *toolkit, const IntVec *gpus, Driver driver) {
-    bool all_run = gpus->len || !driver_is_too_old(toolkit, context->platform, driver);
-    VEC_EACH (const int, gpu, gpus) {
-        Image own = {.kind = CODE_SASS, .target = target_plain(toolkit_number_for(toolkit, *gpu))};
-        Deployment deployment = deployment_for(context, toolkit, *gpu, driver);
-        all_run = all_run && toolkit_has(toolkit, own.target) &&
-                  jetpack_takes(context->policy, *gpu, toolkit->entry.version) &&
-                  verdict_of(&deployment, &(ImageVec){&own, 1, 0}).runs == RUNS_SASS;
-    }
-    return all_run;
+const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags) {
+    TargetVec targets = policy_toolkit(policy, version) ? (TargetVec){0} : nvcc_targets(policy, path);
+    return toolkit_of_version(policy, version, targets, diags);
 }
 
-NewestToolkits newest_toolkits(const Context *context, const IntVec *gpus, Driver driver) {
-    NewestToolkits newest = {0};
-    Driver by_table = driver_by_table(context->policy, gpus->len ? gpus->at[0] : 0, driver);
-    VEC_EACH (const ToolkitEntry, entry, &context->policy->toolkits) {
-        Toolkit toolkit = toolkit_listed(context->policy, entry);
-        if (suits(context, &toolkit, gpus, driver)) {
-            newest.for_sass = entry->version;
-            newest.for_ptx = driver_compiles_ptx(&toolkit, by_table) ? entry->version : newest.for_ptx;
+InstalledVec installed_toolkits(const Policy *policy, NvccSearch search) {
+    InstalledVec installed = {0};
+    NvccVec all = nvcc_find_all(search);
+    VEC_EACH (const Nvcc, nvcc, &all) {
+        NvccQuestion question = nvcc_ask_version(nvcc->path);
+        Version version = nvcc_await_version(&question);
+        const Toolkit *toolkit =
+            question.failure ? NULL : toolkit_of_nvcc(policy, nvcc->path, version, &(Diags){0});
+        if (toolkit) {
+            VEC_PUSH(&installed, (InstalledToolkit){nvcc->path, toolkit});
         }
     }
-    return newest;
+    return installed;
 }

@@ -1,4 +1,5 @@
-#include "verdict/verdict.h"
+/* What a driver can load, and which driver a toolkit, a GPU or a PTX version needs. */
+#include "verdict/internal.h"
 
 static const Version unknown = {.count = 0};
 
@@ -14,13 +15,15 @@ static bool goes_by_version(const Policy *policy, Driver driver) {
            (!version_known(driver.cuda) || (branch && version_compare(branch->cuda, driver.cuda) == 0));
 }
 
-const DriverBranch *driver_branch(const Policy *policy, Driver driver) {
+static const DriverBranch *branch_of(const Policy *policy, Driver driver) {
     if (goes_by_version(policy, driver)) {
         return branch_of_version(policy, driver);
     }
     const DriverBranch *found = NULL;
     VEC_EACH (const DriverBranch, branch, &policy->drivers) {
-        found = version_compare(branch->cuda, driver.cuda) <= 0 ? branch : found;
+        if (version_compare(branch->cuda, driver.cuda) <= 0) {
+            found = branch;
+        }
     }
     return found;
 }
@@ -64,8 +67,14 @@ Version lowest_driver_for_sass(const Toolkit *toolkit, Platform platform) {
 }
 
 Driver driver_by_table(const Policy *policy, int gpu, Driver driver) {
-    driver.version = policy_is_tegra(policy, gpu) ? unknown : driver.version;
+    if (policy_is_tegra(policy, gpu)) {
+        driver.version = unknown;
+    }
     return driver;
+}
+
+const DriverBranch *driver_branch(const Policy *policy, int gpu, Driver driver) {
+    return branch_of(policy, driver_by_table(policy, gpu, driver));
 }
 
 Platform driver_platform(Platform build, Driver driver) {
@@ -95,10 +104,16 @@ Version lowest_driver_for_isa(const Policy *policy, Version ptx_isa) {
     return unknown;
 }
 
-Version lowest_driver_for_gpu(const Policy *policy, int gpu) {
+static Version lowest_driver_for_gpu(const Policy *policy, int gpu) {
     Version first = gpu_first_toolkit(policy, gpu);
     bool predates_table = version_compare(first, policy->drivers.at[0].cuda) < 0;
     return predates_table ? unknown : branch_for_cuda(policy, first);
+}
+
+Range drivers_of_gpu(const Policy *policy, int gpu) {
+    Architecture architecture = policy_architecture_or_blank(policy, gpu);
+    return (Range){architecture.tegra ? unknown : lowest_driver_for_gpu(policy, gpu),
+                   architecture.last_driver};
 }
 
 Version toolkit_ptx_isa(const Toolkit *toolkit) {
@@ -115,7 +130,7 @@ Version lowest_driver_for_ptx(const Toolkit *toolkit, Platform platform) {
 }
 
 bool driver_compiles_isa(const Policy *policy, Driver driver, Version isa) {
-    const DriverBranch *branch = driver_branch(policy, driver);
+    const DriverBranch *branch = branch_of(policy, driver);
     const DriverBranch *last = VEC_LAST(&policy->drivers);
     bool is_beyond_table = version_known(driver.cuda) ? version_compare(driver.cuda, last->cuda) > 0
                                                       : driver.version.part[0] > last->branch.part[0];
@@ -131,7 +146,7 @@ bool driver_compiles_ptx(const Toolkit *toolkit, Driver driver) {
 /* The kernel driver and the library must both still know the GPU. */
 bool driver_has_dropped(const Policy *policy, Driver driver, int gpu) {
     Version last_branch = policy_architecture_or_blank(policy, gpu).last_driver;
-    const DriverBranch *branches[] = {branch_of_version(policy, driver), driver_branch(policy, driver)};
+    const DriverBranch *branches[] = {branch_of_version(policy, driver), branch_of(policy, driver)};
     for (size_t i = 0; i < COUNT_OF(branches) && version_known(last_branch); i++) {
         if (branches[i] && branches[i]->branch.part[0] > last_branch.part[0]) {
             return true;
