@@ -7,7 +7,7 @@ else()
 endif()
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
 string(REGEX REPLACE "(0x0[3a],)" "\\1\n" bytes "${bytes}")
-file(WRITE "${OUTPUT}" "#include \"policy/embedded.h\"
+file(WRITE "${OUTPUT}" "#include \"policy/internal.h\"
 const unsigned char ${NAME}[] = {
 ${bytes}};
 const size_t ${NAME}_size = sizeof ${NAME};

@@ -42,8 +42,11 @@ static BuildQuestion question_of(const GpuCode *code, const ImageVec *images, Co
     StrVec items = codes_as_items(codes);
     BuildQuestion question = {.request = {.rules = rules, .platform = code->platform},
                               .list = list_of("", str_join(&items, ";"))};
+    /* nvcc may pack PTX and leave SASS, never the reverse. Where the file does not show which, both are. */
     VEC_EACH (const Image, image, images) {
-        question.is_zstd |= image->is_zstd && image->kind == CODE_SASS;
+        question.packs_with_zstd[CODE_PTX] |= image->is_zstd;
+        question.packs_with_zstd[CODE_SASS] |=
+            image->is_zstd && (image->kind == CODE_SASS || !codes_have_kind(codes, CODE_SASS));
     }
     return question;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/base.h"
-#include "policy/embedded.h"
+#include "policy/internal.h"
 
 StrVec gpu_name_words(const char *name) {
     char *spaced = (char *)str_lower(name);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "policy/embedded.h"
+#include "policy/internal.h"
 
 static void read_words(Diags *diags, const Entry *entry, void *out) {
     Node words = words_of(diags, entry->value);

@@ -65,7 +65,7 @@ static const GpuCode *code_of_build(const BuildQuestion *question, const Build *
     GpuCode *code =
         gpu_code_of(request->rules, request->platform, build->toolkit, images_of_codes(&build->codes));
     VEC_EACH (Image, image, &code->images) {
-        image->is_zstd = question->is_zstd;
+        image->is_zstd = question->packs_with_zstd[image->kind];
     }
     code->refusal = build->refusal;
     return code;

@@ -166,8 +166,8 @@ typedef struct {
     SourceVec list; /* where it is given */
     Format format;  /* that must be able to express the result */
     bool lto;
-    bool is_zstd;
-    MachineVec machines; /* none where the list alone is in question */
+    bool packs_with_zstd[CODE_PTX + 1]; /* by the kind of code */
+    MachineVec machines;                /* none where the list alone is in question */
     Route route;
     bool names_toolkit; /* in messages, because several are compared */
     bool looks_ahead;   /* to future GPUs, and warns where they get nothing */
