@@ -56,6 +56,10 @@ Variant installed_variant(const Settings *settings, const Packages *packages, co
 /* Its release is its toolkit's, so one that has no row gets a blank one. */
 NEVER_NULL const PackageBuild *toolkit_image(const Package *package, Version cuda);
 
+/* The older driver branches that a toolkit's forward-compatibility package works on, which are those that
+ * the toolkit's image excepts. Empty where that is not known. */
+NEVER_NULL const RangeVec *forward_compatible_branches(const Packages *packages, Version cuda);
+
 /* `help` may be null. */
 void report_unknown_package(const Packages *packages, const char *message, const char *help, Diags *diags);
 

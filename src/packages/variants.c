@@ -28,6 +28,15 @@ const PackageBuild *toolkit_image(const Package *package, Version cuda) {
     return found;
 }
 
+const RangeVec *forward_compatible_branches(const Packages *packages, Version cuda) {
+    VEC_EACH (const Package, package, &packages->packages) {
+        if (package->is_toolkit_image) {
+            return &toolkit_image(package, cuda)->also_starts_on;
+        }
+    }
+    return ARENA_NEW(RangeVec);
+}
+
 /* Returns why the list does not say what is built, or null. */
 static const char *read_images(const SourceVec *list, ImageVec *images) {
     ItemVec items = {0};
