@@ -31,16 +31,16 @@ static void keep(FleetReader *reader, Arena *scratch, Machine machine, const Dia
         machine.driver.version.text = str_clone(machine.driver.version.text);
         map_put(&reader->seen, machine_key(&machine), reader);
         VEC_PUSH(&reader->machines, machine);
-        if (reader->machines.len > FLEET_SITE_LIMIT) {
+        if (reader->machines.len > FLEET_MACHINE_LIMIT) {
             diag_error(reader->diags, DIAG_FLEET, "%s has more than the limit of %d kinds of machine",
-                       reader->file, FLEET_SITE_LIMIT);
+                       reader->file, FLEET_MACHINE_LIMIT);
         }
     }
     scratch_free(scratch);
 }
 
 static bool has_room(const FleetReader *reader) {
-    return reader->machines.len <= FLEET_SITE_LIMIT && diags_errors(reader->diags) <= DIAG_LIMIT;
+    return reader->machines.len <= FLEET_MACHINE_LIMIT && diags_errors(reader->diags) <= DIAG_LIMIT;
 }
 
 static MachineVec read_rows(const Rules *rules, const char *file, const char *text, Diags *diags) {
@@ -68,9 +68,9 @@ MachineVec fleet_of_file(const Rules *rules, const char *file, const Buf *conten
         diag_error(diags, DIAG_FLEET, "%s is larger than the limit of 16 MiB", file);
         return (MachineVec){0};
     }
-    if (strlen(text) < content->len) {
-        diag_error(diags, DIAG_FLEET, "%s is UTF-16, or not text", file)->help =
-            "save it as CSV or plain text, in UTF-8";
+    const char *not_text = not_text_reason(file, content, content->len);
+    if (not_text) {
+        diag_error(diags, DIAG_FLEET, "%s", not_text)->help = "save it as CSV or plain text, in UTF-8";
         return (MachineVec){0};
     }
     size_t errors_before = diags_errors(diags);

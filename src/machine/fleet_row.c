@@ -1,4 +1,5 @@
-/* A title decides what the cells under it are. Any other cell is what it can only be, or an error. */
+/* One line of a fleet. A cell is what it can only be, or else what its title says; in doubt it is an error.
+ */
 #include "machine/fleet_row.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@ static const char digits[] = "0123456789";
 
 typedef struct {
     const char *cells[CELL_OTHER]; /* null where the row lacks one */
+    const char *short_version;     /* a cell without a title that may be the driver */
+    size_t numbers;                /* the cells that are bare numbers of no certain kind */
     const char *doubt;             /* why it has no one reading, or null */
 } Row;
 
@@ -113,79 +116,76 @@ static void put_cell(Row *row, CellKind kind, const char *cell) {
     row->cells[kind] = cell;
 }
 
-/* Reads the cells that have no known title. Only in a row without a header can one be a short driver. */
-static void read_untitled(const Rules *rules, const StrVec *cells, bool has_header, Row *row) {
-    size_t numbers = 0;
-    const char *word = NULL; /* the longest, for a GPU that is not known */
-    VEC_EACH (const char *, cell, cells) {
-        CellKind kind = kind_of_cell(rules, *cell);
-        if (kind == CELL_UNKNOWN) {
-            numbers += **cell && !(*cell)[strspn(*cell, "R0123456789.")];
-        } else if (kind != CELL_CAPABILITY || !has_header) {
-            put_cell(row, kind, *cell);
-        }
-        if (char_is_letter(**cell) && !str_after(*cell, "GPU-") && (!word || strlen(*cell) > strlen(word))) {
-            word = *cell;
-        }
+/* A column titled "gpu" may only count them. */
+static bool is_index(const Policy *policy, const char *cell) {
+    return strlen(cell) <= 2 && !cell[strspn(cell, digits)] &&
+           !policy_architecture(policy, version_leading(cell).part[0]);
+}
+
+/* With no title to vouch for them, the numbers of a row must agree with its GPU. */
+static void check_untitled(const Rules *rules, Row *row) {
+    const char *name = row->cells[CELL_GPU];
+    const char *capability = row->cells[CELL_CAPABILITY];
+    IntVec gpus = gpus_named(rules, name ? name : "");
+    int gpu = gpus.len == 1 ? gpus.at[0] : 0;
+    int number = capability ? item_parse(capability).target.number : gpu;
+    if (gpu && number != gpu && number != policy_architecture_or_blank(rules->policy, gpu).was) {
+        row->doubt =
+            str_format("\"%s\" is not the compute capability of the %s", capability, str_brief(name));
     }
-    if (!row->cells[CELL_GPU] && !has_header && strpbrk(str_join(cells, ""), digits)) {
-        row->cells[CELL_GPU] = word;
-    }
-    if (row->cells[CELL_DRIVER] && (has_header || !row->cells[CELL_CAPABILITY])) {
-        return;
-    }
-    IntVec gpus = gpus_named(rules, row->cells[CELL_GPU] ? row->cells[CELL_GPU] : "");
-    for (const char **cell = cells->at; cell && cell < cells->at + cells->len && !row->cells[CELL_DRIVER];
-         cell++) {
-        if (!may_be_driver(rules->policy, *cell)) {
-            if (!has_header && strlen(*cell) > 3 && is_model_number(rules, *cell)) {
-                put_cell(row, CELL_GPU, *cell);
-            }
-        } else if (!has_header && numbers == 1 &&
-                   is_driver_for(rules->policy, *cell, gpus.len ? gpus.at[0] : 0)) {
-            row->cells[CELL_DRIVER] = *cell;
-        } else {
-            row->doubt = str_format("\"%s\" may be meant as the driver", str_brief(*cell));
-        }
-    }
-    const char *capability = has_header || gpus.len != 1 ? NULL : row->cells[CELL_CAPABILITY];
-    int number = capability ? item_parse(capability).target.number : 0;
-    if (number && number != gpus.at[0] &&
-        number != policy_architecture_or_blank(rules->policy, gpus.at[0]).was) {
-        row->doubt = str_format("\"%s\" is not the compute capability of the %s", capability,
-                                str_brief(row->cells[CELL_GPU]));
+    if (!row->cells[CELL_DRIVER] && row->short_version && row->numbers == 1 &&
+        is_driver_for(rules->policy, row->short_version, gpu)) {
+        row->cells[CELL_DRIVER] = row->short_version;
     }
 }
 
-/* False for a row of another output: it has a cell of one kind under the title of another. */
-static bool read_titled(const Rules *rules, const StrVec *cells, const FleetHeader *header, Row *row) {
-    StrVec untitled = {0};
+/* `titles` is null for a row without a header. */
+static Row read_cells(const Rules *rules, const StrVec *cells, const CellKind *titles) {
+    Row row = {0};
     for (size_t i = 0; i < cells->len; i++) {
         const char *cell = cells->at[i];
-        CellKind title = header->columns[i];
+        CellKind title = titles ? titles[i] : CELL_UNKNOWN;
         CellKind kind = kind_of_cell(rules, cell);
-        bool fits = kind == title || kind == CELL_UNKNOWN || (title == CELL_OTHER && kind != CELL_DRIVER) ||
-                    (title == CELL_GPU && kind == CELL_CAPABILITY);
-        bool is_index = title == CELL_GPU && *cell && strlen(cell) <= 2 && !cell[strspn(cell, digits)] &&
-                        !policy_architecture(rules->policy, version_leading(cell).part[0]);
-        if (title == CELL_UNKNOWN) {
-            VEC_PUSH(&untitled, cell);
-        } else if (!fits) {
-            return false;
-        } else if (title != CELL_OTHER && !is_index) {
-            put_cell(row, title, cell);
+        /* Beside a header, 12.0 is more often a release of CUDA. */
+        bool is_passed_over = (title == CELL_OTHER && kind != CELL_DRIVER) ||
+                              (titles && title == CELL_UNKNOWN && kind == CELL_CAPABILITY);
+        if (is_passed_over || !*cell || (title == CELL_GPU && is_index(rules->policy, cell))) {
+            continue;
         }
+        if (kind != CELL_UNKNOWN || title != CELL_UNKNOWN) {
+            put_cell(&row, kind == CELL_UNKNOWN ? title : kind, cell);
+        } else if (may_be_driver(rules->policy, cell)) {
+            row.short_version = cell;
+        } else if (!titles && strlen(cell) > 3 && is_model_number(rules, cell)) {
+            put_cell(&row, CELL_GPU, cell);
+        }
+        row.numbers += kind == CELL_UNKNOWN && !cell[strspn(cell, "R0123456789.")];
     }
-    read_untitled(rules, &untitled, true, row);
-    return true;
+    if (!titles) {
+        check_untitled(rules, &row);
+    }
+    if (row.short_version && !row.cells[CELL_DRIVER]) {
+        row.doubt = str_format("\"%s\" may be meant as the driver", str_brief(row.short_version));
+    }
+    return row;
 }
 
-/* Of a title that is not the GPU's. */
-static CellKind kind_of_title(const char *title) {
+/* `line` is all the titles together. A "name" or a "model" may be the computer's. */
+static CellKind kind_of_title(const char *title, const StrVec *line) {
+    static const char *const gpus[] = {"gpuname", "gpumodel", "gputype", NULL};
+    static const char *const names[] = {"name", "model", "productname", NULL};
     static const char *const capabilities[] = {"cc", "capability", "computecap", "computecapability", NULL};
     static const char *const others[] = {"host",  "node", "machine", "server", "cluster", "partition",
                                          "queue", "rack", "state",   "power",  "watt",    "tdp",
                                          "clock", "mem",  "price",   "cost",   "serial",  "index"};
+    bool has_gpu_title =
+        str_vec_has(line, gpus[0]) || str_vec_has(line, gpus[1]) || str_vec_has(line, gpus[2]);
+    if (str_index(gpus, title) >= 0 || (str_equal(title, "gpu") && !has_gpu_title)) {
+        return CELL_GPU;
+    }
+    if (str_index(names, title) >= 0 && (has_gpu_title || !str_vec_has(line, "gpu"))) {
+        return has_gpu_title ? CELL_OTHER : CELL_GPU;
+    }
     if (str_ends_with(title, "driver") || strstr(title, "driverver") || str_equal(title, "kmdversion")) {
         return CELL_DRIVER;
     }
@@ -198,39 +198,27 @@ static CellKind kind_of_title(const char *title) {
 }
 
 static bool read_header(const Rules *rules, const StrVec *cells, FleetHeader *header) {
-    /* The least telling first: a "name" or a "model" may be the computer's. */
-    static const char *const gpu_titles[] = {"name",    "model",    "productname", "gpu",
-                                             "gpuname", "gpumodel", "gputype",     NULL};
-    enum { PLAIN_GPU = 3 };
-    CellKind columns[FLEET_COLUMN_LIMIT];
-    int ranks[FLEET_COLUMN_LIMIT];
-    int best = -1;
-    const char *line = str_lower(str_join(cells, ""));
+    StrVec titles = {0};
+    VEC_EACH (const char *, cell, cells) {
+        StrVec words = gpu_name_words(*cell);
+        VEC_PUSH(&titles, str_join(&words, ""));
+    }
+    /* "gpu" is also a partition, so in a line that may be a row it makes no header. */
+    const char *line = str_join(&titles, "");
+    bool may_be_row = !strstr(line, "driver") && (strpbrk(line, digits) || cells->len == header->width);
     bool is_header = false;
-    for (size_t i = 0; i < cells->len; i++) {
-        StrVec words = gpu_name_words(cells->at[i]);
-        const char *title = str_join(&words, "");
-        ranks[i] = str_index(gpu_titles, title);
-        columns[i] = kind_of_title(title);
-        best = ranks[i] > best ? ranks[i] : best;
-        /* "gpu" is also a partition. */
-        bool may_be_row =
-            !strstr(line, "driver") &&
-            (strpbrk(line, digits) || (cells->len == header->width && header->columns[i] != CELL_GPU));
-        is_header |=
-            columns[i] == CELL_CAPABILITY || (ranks[i] >= 0 && (ranks[i] != PLAIN_GPU || !may_be_row));
+    for (size_t i = 0; i < titles.len; i++) {
+        CellKind kind = kind_of_title(titles.at[i], &titles);
+        bool is_partition = may_be_row && str_equal(titles.at[i], "gpu") &&
+                            (cells->len != header->width || header->columns[i] != CELL_GPU);
+        is_header |= kind == CELL_CAPABILITY || (kind == CELL_GPU && !is_partition);
     }
-    for (size_t i = 0; is_header && i < cells->len; i++) {
-        is_header = columns[i] == CELL_DRIVER || kind_of_cell(rules, cells->at[i]) == CELL_UNKNOWN;
-        if (ranks[i] >= 0 && (ranks[i] == best || ranks[i] > PLAIN_GPU)) {
-            columns[i] = CELL_GPU;
-        } else if (ranks[i] >= 0 && ranks[i] < PLAIN_GPU && best > PLAIN_GPU) {
-            columns[i] = CELL_OTHER;
-        }
+    for (size_t i = 0; is_header && i < titles.len; i++) {
+        is_header = strstr(titles.at[i], "driver") || kind_of_cell(rules, cells->at[i]) == CELL_UNKNOWN;
     }
-    if (is_header) {
-        header->width = cells->len;
-        memcpy(header->columns, columns, cells->len * sizeof *columns);
+    for (size_t i = 0; is_header && i < titles.len; i++) {
+        header->columns[i] = kind_of_title(titles.at[i], &titles);
+        header->width = titles.len;
     }
     return is_header;
 }
@@ -289,9 +277,8 @@ Machine fleet_row_read(const Rules *rules, const char *line, FleetHeader *header
         return (Machine){0};
     } else if (cells.len != header->width && str_vec_has(&cells, joined)) {
         row.cells[CELL_GPU] = joined;
-    } else if (cells.len != header->width || !read_titled(rules, &cells, header, &row)) {
-        row = (Row){0};
-        read_untitled(rules, &cells, false, &row);
+    } else {
+        row = read_cells(rules, &cells, cells.len == header->width ? header->columns : NULL);
     }
     return machine_of_row(rules, &row, diags);
 }

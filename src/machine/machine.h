@@ -292,7 +292,7 @@ CompilerAnswer judge_compiler(const CompilerQuestion *question);
 
 /* A fleet: the machines that code must run on, as people list them and as nvidia-smi prints them. */
 
-enum { FLEET_SIZE_LIMIT = 16 << 20, FLEET_SITE_LIMIT = 10000 };
+enum { FLEET_SIZE_LIMIT = 16 << 20, FLEET_MACHINE_LIMIT = 10000 };
 
 /* These give each machine once, and report those that they cannot read. */
 MachineVec fleet_of_file(const Rules *rules, const char *file, const Buf *content, Diags *diags);
