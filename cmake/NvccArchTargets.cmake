@@ -172,22 +172,6 @@ function(_nvcc_arch_relocatable_option out target)
   endif()
 endfunction()
 
-# A PTX file is for one target, however many an override names. The first is the oldest, and if it is plain it
-# runs on the others. Any other list is left for nvcc to refuse.
-function(_nvcc_arch_fit_ptx_targets)
-  if("${NVCC_ARCH_OVERRIDE}" STREQUAL "")
-    return()
-  endif()
-  _nvcc_arch_targets_below(targets "${CMAKE_SOURCE_DIR}")
-  foreach(target IN LISTS targets)
-    get_property(makes_ptx TARGET ${target} PROPERTY CUDA_PTX_COMPILATION)
-    get_property(list TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
-    if(makes_ptx AND list MATCHES "^([0-9]+(-real|-virtual)?);")
-      set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES "${CMAKE_MATCH_1}")
-    endif()
-  endforeach()
-endfunction()
-
 function(_nvcc_arch_run_last_steps)
   set_property(GLOBAL PROPERTY _NVCC_ARCH_IS_DEFERRED FALSE)
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)

@@ -20,6 +20,9 @@ static const CliCommand *const commands[] = {
 
 /* Null, after a usage error, where there is none of that name. */
 static const CliCommand *find_command(const char *name, Diags *diags) {
+    if (str_equal(name, cmake_command.name)) {
+        return &cmake_command;
+    }
     Spelling spelling = spelling_start(name);
     for (const CliCommand *const *command = commands; *command; command++) {
         if (str_equal((*command)->name, name)) {

@@ -68,7 +68,7 @@ class Toolchain(projects.ProjectTest):
 
     def test_native_in_a_check(self):
         self.use("native_check")
-        self.refuse("-DNVCC_ARCH_NATIVE_FALLBACK=LIST")
+        self.refuse("help: name the targets, or say what to build without a GPU in NVCC_ARCH_NATIVE_FALLBACK")
         self.configure("-DNVCC_ARCH_NATIVE_FALLBACK=8.6")
         self.assert_holds("checked", "sm_86")
 

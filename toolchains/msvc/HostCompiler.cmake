@@ -5,20 +5,21 @@ cmake_policy(VERSION 3.22)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Remedies.cmake")
 
-# All the places from which the user can add flags to CMake's first run of nvcc.
-function(_nvcc_arch_user_flags out)
-  set(${out} " $ENV{NVCC_PREPEND_FLAGS} $ENV{CUDAFLAGS} ${CMAKE_CUDA_COMPILER_ARG1} ${CMAKE_CUDA_FLAGS_INIT} \
-${CMAKE_CUDA_FLAGS} $ENV{NVCC_APPEND_FLAGS} " PARENT_SCOPE)
+# What the user's flags say of the host compiler, from all the places that reach CMake's first run of nvcc.
+function(_nvcc_arch_ask_user_flags out key)
+  _nvcc_arch_ask_about_text(answer host-compiler "$ENV{NVCC_PREPEND_FLAGS} $ENV{CUDAFLAGS} ${CMAKE_CUDA_COMPILER_ARG1} \
+${CMAKE_CUDA_FLAGS_INIT} ${CMAKE_CUDA_FLAGS} $ENV{NVCC_APPEND_FLAGS}")
+  _nvcc_arch_member(value "${answer}" ${key})
+  set(${out} "${value}" PARENT_SCOPE)
 endfunction()
 
 # The cl.exe that nvcc will run, which need not be the project's C++ compiler.
 function(_nvcc_arch_find_cl out)
-  _nvcc_arch_user_flags(flags)
-  set(named "$ENV{NVCC_CCBIN}")
+  _nvcc_arch_ask_user_flags(named name)
   if(CMAKE_CUDA_HOST_COMPILER)
     set(named "${CMAKE_CUDA_HOST_COMPILER}")
-  elseif(flags MATCHES ".* (-ccbin|--compiler-bindir)[= ]+(\"[^\"]*\"|[^ ]+)")
-    string(REPLACE "\"" "" named "${CMAKE_MATCH_2}")
+  elseif(named STREQUAL "")
+    set(named "$ENV{NVCC_CCBIN}")
   endif()
   if(named STREQUAL "")
     set(named cl)
@@ -71,8 +72,8 @@ function(_nvcc_arch_report_mismatch level answer msc_ver)
   endforeach()
   set(problem "CUDA ${cuda} does not accept MSVC ${msc_ver} [host-compiler]
   note: it accepts _MSC_VER ${min}..${max}")
-  _nvcc_arch_user_flags(flags)
-  if(flags MATCHES " --?allow-unsupported-compiler ")
+  _nvcc_arch_ask_user_flags(is_allowed allows_unsupported)
+  if(is_allowed)
     _nvcc_arch_say(WARNING "nvcc-arch: warning: ${problem}; going on, since you gave -allow-unsupported-compiler")
   else()
     _nvcc_arch_toolset_remedy(other_toolset "${min}" "${max}")
