@@ -217,9 +217,6 @@ platforms:
   linux:   {gencode: -gencode, join: equals}
   windows: {gencode: --generate-code, join: equals}
 
-# For a project to say what a PyTorch wheel index covers. The built-in tables are in packages.yaml.
-pytorch: {}
-
 advisories:
   # Read in the headers of 12.8, 12.9 and 13.0; reported as ONNX Runtime's issue 29535.
   - id: cccl-windows-long

@@ -5,7 +5,8 @@
 #   {target} sm_90a, compute_90a or 9.0a    {code} a number    {text} a few words    {cuda}, {other}, {isa} versions
 # Every line of `details` whose blanks are known is shown, and the first such line of `next`. Beside those above:
 #   {cc} 9.0a    {number} 90    {toolkits} those that have the target    {unknown-target} empty, where none has
-#   {isa-cuda}, {isa-driver} the first toolkit and driver for that PTX ISA    {torch} installs the newest for that GPU
+#   {isa-cuda}, {isa-driver} the first toolkit and driver for that PTX ISA
+#   {torch}, after the `framework` of packages.yaml: the command that installs its newest build for that GPU
 #   {feature}, {feature-targets} the feature that {text} names    {variant} the target's variant that has it
 #   {has-variant}, {no-variant} empty, where one has it, or none
 # A `symptom` is shown only where nothing else is found.

@@ -254,19 +254,43 @@ brands:
                 RTX 6000, T1000, T1200, T400, T500, T550, T600]
   data-centre: [Tesla, GRID, V100, A10, A16, A2, A30, A40, A800, AX800, PG50, L2, L4, H100, H20, H800, GH200, B100, B200,
                 B300, GB200, GB300, RTX PRO 4500 Blackwell Server, RTX PRO 6000 Blackwell Server]
-# The brand on which NVIDIA supports the cuda-compat package.
-forward-compatible: data-centre
+# The package that brings a newer CUDA to an older driver, and the brand on which NVIDIA supports it.
+forward-compatibility: {package: cuda-compat, brand: data-centre}
+# The word in the tag of an image that is built on its `devel-base`.
+devel-tag: devel
 # GPUs that are sold only with an Arm processor, by how their names start. Model-labelled.
 arm-only: [GH200, GB200, GB300, GB10, DGX Spark, RTX Spark, T4G]
 # Before this toolkit, CUDA for Arm servers and for Jetson are separate distributions (threedots.ovh, "CUDA on NVIDIA
 # Jetson"), and the published builds are for servers.
 tegra-since: 13.0
 
-# The values that torch.utils.cpp_extension takes in TORCH_CUDA_ARCH_LIST, each also with +PTX. From its
-# _get_cuda_arch_flags() on the main branch; older releases take fewer of the newest.
-torch-extension-targets: 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.9 9.0 9.0a 10.0 10.0a 10.3 10.3a
-  10.7 10.7a 11.0 11.0a 12.0 12.0a 12.1 12.1a
-# The names that it takes too, as read in 2.10.0.
-torch-extension-names: {Kepler: 3.5+PTX, Kepler+Tesla: 3.7, Maxwell: 5.0 5.2+PTX, Maxwell+Tegra: 5.3, Pascal: 6.0 6.1+PTX,
-  Volta: 7.0+PTX, Volta+Tegra: 7.2, Turing: 7.5+PTX, Ampere: 8.0 8.6+PTX, Ampere+Tegra: 8.7, Ada: 8.9+PTX, Hopper: 9.0+PTX,
-  Blackwell: 10.0 10.3 12.0 12.1+PTX, Blackwell+Tegra: 11.0}
+# A package whose `install` has this folder in its address keeps an index there for each variant. The names of those
+# indexes begin with one of `starts`, and `name` is that of a toolkit's.
+indexes: {folder: /whl/, starts: [cu, cpu, rocm, xpu], name: "cu{major}{minor}"}
+
+# The package whose indexes `explain GPU` lists, and whose installed files and extensions `doctor` looks into.
+framework:
+  package: torch
+  title: PyTorch
+  # Under site-packages. The first assigns `__version__` and `cuda`; a library holds the words that
+  # torch.cuda.get_arch_list() returns.
+  version-file: torch/version.py
+  libraries: [torch/lib/libtorch_python.so, torch/lib/torch_python.dll]
+  # The values that torch.utils.cpp_extension takes in TORCH_CUDA_ARCH_LIST, each also with +PTX. From its
+  # _get_cuda_arch_flags() on the main branch; older releases take fewer of the newest.
+  extension-targets: 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.9 9.0 9.0a 10.0 10.0a 10.3 10.3a
+    10.7 10.7a 11.0 11.0a 12.0 12.0a 12.1 12.1a
+  # The names that it takes too, as read in 2.10.0.
+  extension-names: {Kepler: 3.5+PTX, Kepler+Tesla: 3.7, Maxwell: 5.0 5.2+PTX, Maxwell+Tegra: 5.3, Pascal: 6.0 6.1+PTX,
+    Volta: 7.0+PTX, Volta+Tegra: 7.2, Turing: 7.5+PTX, Ampere: 8.0 8.6+PTX, Ampere+Tegra: 8.7, Ada: 8.9+PTX, Hopper: 9.0+PTX,
+    Blackwell: 10.0 10.3 12.0 12.1+PTX, Blackwell+Tegra: 11.0}
+
+# Compilers that packages of pip and conda bring, and call at run time. Without a `folder`, the package is numbered like
+# its toolkit, and its name may go on with "-cu12". With one, under site-packages, the programs there tell their release.
+compilers:
+  - {package: nvidia-cuda-nvrtc, name: NVRTC}
+  - {package: cuda-nvrtc, name: NVRTC}
+  - {package: nvidia-cuda-nvcc, name: ptxas}
+  - {package: cuda-nvcc-tools, name: ptxas}
+  - {package: triton, name: ptxas, folder: triton/backends/nvidia/bin}
+  - {package: triton, name: ptxas, folder: triton/third_party/cuda/bin}

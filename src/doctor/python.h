@@ -6,13 +6,8 @@
 #include "packages/packages.h"
 
 typedef struct {
-    const Distribution *distribution;
-    PackageAnswer answer; /* of one variant; of none where the tables do not know this build */
-} Framework;
-
-typedef struct {
-    VEC(Framework) frameworks;
-    Version torch_cuda; /* unknown without a torch for CUDA */
+    VEC(Installation) frameworks;
+    Version framework_cuda; /* of the tables' `framework`; unknown where it is not there for CUDA */
     Diags diags;
 } PythonAnswer;
 

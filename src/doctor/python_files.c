@@ -43,20 +43,13 @@ const char *python_string_in(const char *source, const char *name) {
     return NULL;
 }
 
-/* NVIDIA's packages, for pip and for conda, are numbered like their toolkit. */
-static void note_compiler(PythonEnvironment *environment, const char *name, const char *version) {
-    static const struct {
-        const char *start;
-        const char *what;
-    } kinds[] = {{"nvidia-cuda-nvrtc", "NVRTC"},
-                 {"cuda-nvrtc", "NVRTC"},
-                 {"nvidia-cuda-nvcc", "ptxas"},
-                 {"cuda-nvcc-tools", "ptxas"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *rest = str_after(name, kinds[i].start);
+static void note_compiler(const Packages *packages, PythonEnvironment *environment, const char *name,
+                          const char *version) {
+    VEC_EACH (const BundledCompiler, compiler, &packages->compilers) {
+        const char *rest = compiler->folder ? NULL : str_after(name, compiler->package);
         if (rest && (!*rest || str_after(rest, "-cu"))) {
             VEC_PUSH(&environment->compilers,
-                     (BundledCompiler){kinds[i].what, name, version_leading(version)});
+                     (PythonCompiler){compiler->name, name, version_leading(version)});
         }
     }
 }
@@ -107,81 +100,83 @@ static bool is_arch_list(const char *text) {
     return words.len;
 }
 
-/* Its library holds the words that torch.cuda.get_arch_list() returns. */
-static void read_torch(const char *site, Distribution *torch) {
-    static const char *const libraries[] = {"torch/lib/libtorch_python.so", "torch/lib/torch_python.dll"};
-    const char *source = small_file(path_join(site, "torch/version.py"));
+static void read_framework(const Framework *framework, const char *folder, Distribution *found) {
+    const char *source = small_file(path_join(folder, framework->version_file));
     const char *own = python_string_in(source, "__version__");
     const char *cuda = python_string_in(source, "cuda");
-    torch->version = own ? own : torch->version;
-    torch->cuda = version_leading(cuda ? cuda : "");
-    torch->lacks_cuda = own && !cuda && !strstr(own, "+cu");
-    for (size_t i = 0; i < COUNT_OF(libraries) && cuda && !torch->archs; i++) {
-        torch->archs = string_in_file(path_join(site, libraries[i]), is_arch_list);
+    if (own) {
+        found->version = own;
+    }
+    found->cuda = version_leading(cuda ? cuda : "");
+    found->lacks_cuda = own && !cuda && !strstr(own, "+cu");
+    for (size_t i = 0; i < framework->libraries.len && cuda && !found->archs; i++) {
+        found->archs = string_in_file(path_join(folder, framework->libraries.at[i]), is_arch_list);
     }
 }
 
-/* "nvidia_cudnn_cu12-9.10.2.21.dist-info" */
-static void read_distribution(PythonEnvironment *environment, const char *site, const char *entry) {
+/* "NAME_cu12-9.10.2.21.dist-info" */
+static void read_distribution(const Packages *packages, PythonEnvironment *environment, const char *entry) {
     const char *dash = strchr(entry, '-');
     if (!str_ends_with(entry, ".dist-info") || !dash || dash == strrchr(entry, '-')) {
         return;
     }
-    StrVec words = str_split(str_lower(str_copy(entry, (size_t)(dash - entry))), "_.");
-    const char *installer = small_file(path_join(path_join(site, entry), "INSTALLER"));
-    Distribution found = {.name = str_join(&words, "-"),
+    const char *installer = small_file(path_join(path_join(environment->folder, entry), "INSTALLER"));
+    Distribution found = {.name = normal_name(str_copy(entry, (size_t)(dash - entry))),
                           .version = str_copy(dash + 1, strlen(dash + 1) - strlen(".dist-info")),
                           .is_from_conda = str_after(installer, "conda")};
-    if (str_equal(found.name, "torch")) {
-        read_torch(site, &found);
+    if (str_equal(found.name, packages->framework.name)) {
+        read_framework(&packages->framework, environment->folder, &found);
     }
-    note_compiler(environment, found.name, found.version);
+    note_compiler(packages, environment, found.name, found.version);
     VEC_PUSH(&environment->distributions, found);
 }
 
-/* "cuda-nvrtc-12.1.105-hd3aeb46_0.json" */
-static void read_conda_record(PythonEnvironment *environment, const char *entry) {
+/* "LONG-NAME-12.1.105-hd3aeb46_0.json" */
+static void read_conda_record(const Packages *packages, PythonEnvironment *environment, const char *entry) {
     StrVec words = str_split(entry, "-");
     if (words.len > 2) {
         words.len -= 2;
-        note_compiler(environment, str_join(&words, "-"), words.at[words.len]);
+        note_compiler(packages, environment, str_join(&words, "-"), words.at[words.len]);
     }
 }
 
-/* Triton may have several, and takes the newest for the newest GPUs. */
-static void read_triton(PythonEnvironment *environment, const char *site) {
-    static const char *const folders[] = {"triton/backends/nvidia/bin", "triton/third_party/cuda/bin"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const char *folder = path_join(site, folders[i]);
-        StrVec names = tree_names(folder);
-        Version newest = {0};
-        VEC_EACH (const char *, name, &names) {
-            Version own = str_after(*name, "ptxas") ? release_in_program(path_join(folder, *name)) : newest;
-            newest = version_compare(own, newest) > 0 ? own : newest;
+/* A package may have several, and takes the newest for the newest GPUs. */
+static void read_programs(const BundledCompiler *compiler, PythonEnvironment *environment) {
+    const char *folder = path_join(environment->folder, compiler->folder);
+    StrVec names = tree_names(folder);
+    Version newest = {0};
+    VEC_EACH (const char *, name, &names) {
+        Version own =
+            str_after(*name, compiler->name) ? release_in_program(path_join(folder, *name)) : newest;
+        if (version_compare(own, newest) > 0) {
+            newest = own;
         }
-        if (version_known(newest)) {
-            VEC_PUSH(&environment->compilers, (BundledCompiler){"ptxas", "triton", newest});
-        }
+    }
+    if (version_known(newest)) {
+        VEC_PUSH(&environment->compilers, (PythonCompiler){compiler->name, compiler->package, newest});
     }
 }
 
-PythonEnvironment python_probe(void) {
+PythonEnvironment python_probe(const Packages *packages) {
     /* A virtual environment that is made inside a conda one takes its place. */
     const char *variable = os_getenv("VIRTUAL_ENV") ? "VIRTUAL_ENV" : "CONDA_PREFIX";
     PythonEnvironment environment = {.root = os_getenv(variable), .variable = variable};
     if (!environment.root) {
         return environment;
     }
-    const char *site = site_packages(environment.root);
-    environment.site = site;
-    StrVec entries = tree_names(site);
+    environment.folder = site_packages(environment.root);
+    StrVec entries = tree_names(environment.folder);
     VEC_EACH (const char *, entry, &entries) {
-        read_distribution(&environment, site, *entry);
+        read_distribution(packages, &environment, *entry);
     }
     StrVec records = tree_names(path_join(environment.root, "conda-meta"));
     VEC_EACH (const char *, record, &records) {
-        read_conda_record(&environment, *record);
+        read_conda_record(packages, &environment, *record);
     }
-    read_triton(&environment, site);
+    VEC_EACH (const BundledCompiler, compiler, &packages->compilers) {
+        if (compiler->folder) {
+            read_programs(compiler, &environment);
+        }
+    }
     return environment;
 }

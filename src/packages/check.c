@@ -1,6 +1,26 @@
-/* `check --package`: a published build in place of a list. */
-#include "cli/cli.h"
-#include "packages/packages.h"
+/* What the commands ask of one SPEC: `check --package`, with its two drawings, and the facts that `explain`
+ * draws. */
+#include "packages/internal.h"
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+static const Host own_cpu = HOST_ARM;
+#else
+static const Host own_cpu = HOST_X86_64;
+#endif
+
+PackageQuestion package_question(const Settings *settings, const Options *options, Diags *diags) {
+    static const char *const words[] = {"x86-64", "arm", "x86_64", "aarch64", "amd64", "arm64", NULL};
+    return (PackageQuestion){.settings = settings,
+                             .packages = packages_load(settings->policy),
+                             .cpu = (Host)(option_choice(options, OPTION_CPU, words, own_cpu, diags) % 2),
+                             .is_cpu_chosen = option_value(options, OPTION_CPU),
+                             .machines = machines_under(&(MachineVec){0}, &(DriverVec){0})};
+}
+
+const char *tables_caveat(const Packages *packages) {
+    return str_format("by the tables of %s; `nvcc-arch inspect` on the installed files is certain",
+                      packages->date);
+}
 
 typedef struct {
     const PackageQuestion *question;
@@ -12,12 +32,12 @@ typedef struct {
 
 static PackageCheck check_spec(const PackageQuestion *question, const Spec *spec) {
     PackageCheck check = {.question = question, .answer = judge_package(question, spec)};
-    VEC_EACH (const JudgedVariant, judged, &check.answer.variants) {
-        VEC_EACH (const Verdict, verdict, &judged->verdicts) {
+    VEC_EACH (const Variant, variant, &check.answer.variants) {
+        VEC_EACH (const Verdict, verdict, &variant->verdicts) {
             bool has_generations = !verdict->machine->gpu.number && !verdict->unknown;
-            VEC_PUSH(&check.generations, has_generations ? generation_verdicts(question, &judged->variant,
-                                                                               verdict->machine->driver)
-                                                         : (VerdictVec){0});
+            VEC_PUSH(&check.generations,
+                     has_generations ? generation_verdicts(question, variant, verdict->machine->driver)
+                                     : (VerdictVec){0});
         }
     }
     check.choice = variant_to_install(&check.answer, spec);
@@ -36,10 +56,10 @@ static void json_variant(const Variant *variant, const VerdictVec *verdicts, Jso
 
 static void draw_json(const PackageCheck *check, Json *json) {
     const VerdictVec *generations = check->generations.at;
-    VEC_EACH (const JudgedVariant, judged, &check->answer.variants) {
-        json_variant(&judged->variant, &judged->verdicts, json);
-        for (size_t i = 0; i < judged->verdicts.len; i++) {
-            json_variant(&judged->variant, generations++, json);
+    VEC_EACH (const Variant, variant, &check->answer.variants) {
+        json_variant(variant, &variant->verdicts, json);
+        for (size_t i = 0; i < variant->verdicts.len; i++) {
+            json_variant(variant, generations++, json);
         }
     }
 }
@@ -60,10 +80,9 @@ static void add_rows(const Verdict *verdict, const VerdictVec *generations, Tabl
 
 static void draw_text(const PackageCheck *check, Buf *text) {
     const VerdictVec *generations = check->generations.at;
-    VEC_EACH (const JudgedVariant, judged, &check->answer.variants) {
-        const Variant *variant = &judged->variant;
+    VEC_EACH (const Variant, variant, &check->answer.variants) {
         Table table = {0};
-        VEC_EACH (const Verdict, verdict, &judged->verdicts) {
+        VEC_EACH (const Verdict, verdict, &variant->verdicts) {
             add_rows(verdict, generations++, &table);
         }
         buf_printf(text, "%s (%s)\n", printable(variant->name),
@@ -113,4 +132,72 @@ Status check_package(const Settings *settings, const Options *options, const Mac
         draw_text(&check, &out->text);
     }
     return check.answer.runs == RUNS_NO ? STATUS_NO : status_of(&out->diags);
+}
+
+static const char *list_in(const ImageVec *images) {
+    CodeVec codes = {0};
+    VEC_EACH (const Image, image, images) {
+        VEC_PUSH(&codes, (Code){image->kind, image->target, image->target, NULL});
+    }
+    codes_normalise(&codes);
+    StrVec items = codes_as_items(&codes);
+    return items.len ? str_join(&items, ";") : NULL;
+}
+
+static const char *exceptions(const PackageBuild *rule) {
+    StrVec branches = {0};
+    VEC_EACH (const Range, range, &rule->also_starts_on) {
+        VEC_PUSH(&branches, range_prose(*range));
+    }
+    const char *gpus =
+        rule->brands.len ? str_format("%s GPUs", str_join_prose(&rule->brands, "and")) : "any GPU";
+    return branches.len ? str_format("drivers %s, with %s", str_join_prose(&branches, "and"), gpus)
+                        : "unknown";
+}
+
+/* For an image that holds a toolkit, that toolkit's own driver, whatever the image excepts. */
+static Version variant_lowest_driver(const GpuCode *code, const Variant *variant) {
+    const DriverBranch *own =
+        variant->base ? policy_branch_for_cuda(code->rules->policy, variant->base->cuda) : NULL;
+    LowestDriver lowest = {0};
+    lowest_driver_add(&lowest, code, &(MachineVec){0});
+    return own ? own->branch : lowest.version;
+}
+
+static VariantFacts variant_facts(const PackageQuestion *question, const Spec *spec, const Variant *variant) {
+    const GpuCode *code = variant->verdicts.at->code;
+    VariantFacts facts = {.spec = variant->name,
+                          .unknown = code->unknown,
+                          .cuda = variant->build.cuda.text,
+                          .list = variant->package->is_toolkit_image ? NULL : list_in(&code->images),
+                          .lowest_driver = variant_lowest_driver(code, variant).text,
+                          .also_starts_on = variant->base ? exceptions(variant->base) : NULL,
+                          .command = install_command(variant, spec),
+                          .note = variant->build.note};
+    if (!code->unknown) {
+        VerdictVec generations = generation_verdicts(question, variant, (Driver){0});
+        facts.served_by_sass = capabilities_served(&generations, RUNS_SASS);
+        facts.served_by_ptx = capabilities_served(&generations, RUNS_PTX);
+    }
+    return facts;
+}
+
+PackageFacts package_facts(const PackageQuestion *question, const char *text, Diags *diags) {
+    const Package *named = packages_find(question->packages, text);
+    const char *newest = named ? newest_offer(question, named).spec : NULL;
+    Spec spec = spec_parse(question->packages, newest ? newest : text);
+    if (newest && !spec.tag) {
+        spec.variant = NULL;
+    }
+    PackageAnswer answer = judge_package(question, &spec);
+    PackageFacts facts = {.package = spec.package, .release = spec.release};
+    VEC_EACH (const Variant, variant, &answer.variants) {
+        if (variant->runs != RUNS_UNPUBLISHED) {
+            VEC_PUSH(&facts.variants, variant_facts(question, &spec, variant));
+        }
+    }
+    if (!facts.variants.len) {
+        diags_append(diags, &answer.diags);
+    }
+    return facts;
 }

@@ -1,10 +1,7 @@
-#include "packages/packages.h"
+/* Reads the name of a published build, as pip, conda and docker write it. */
+#include "packages/internal.h"
 
 #include <string.h>
-
-#include "base/base.h"
-
-static const char digits[] = "0123456789";
 
 /* "cu128", "cuda12.8" and "cuda12_pip" name a toolkit; "cuda" and "and-cuda" name any. */
 static bool read_variant(Spec *spec, const char *word) {
@@ -17,7 +14,18 @@ static bool read_variant(Spec *spec, const char *word) {
     return version_known(version) || strstr(word, "cuda");
 }
 
-/* "docker.io/nvidia/cuda:12.4.1-devel@sha256:...". A registry or a mirror only adds to the front. */
+/* What follows the "+" of a release, or ends the address of an index. False where it is not for CUDA. */
+static bool read_label(Spec *spec, const char *label) {
+    for (size_t i = 0; spec->package && i < spec->package->builds.len; i++) {
+        const PackageBuild *build = &spec->package->builds.at[i];
+        if (!build->releases.len && build->index && str_equal_nocase(build->index, label)) {
+            spec->index = label;
+        }
+    }
+    return read_variant(spec, label) || spec->index;
+}
+
+/* "docker.io/OWNER/NAME:12.4.1-base@sha256:...". A registry or a mirror only adds to the front. */
 static void read_image(Spec *spec, const Packages *packages, const char *text) {
     while (strchr(text, '/') != strrchr(text, '/')) {
         text = strchr(text, '/') + 1;
@@ -41,24 +49,28 @@ static Version release_in(const char *text) {
     return strspn(text, ".*0123456789") >= size ? version_leading(text) : (Version){0};
 }
 
-static Version toolkit_in_name(const char *name) {
-    return version_leading(name + strcspn(name, digits));
+/* The number that stands in a name where the package's distribution has {major}. */
+static Version toolkit_in_name(const Package *package, const char *name) {
+    const char *form = normal_name(package->distribution);
+    const char *blank = strstr(form, "{major}");
+    const char *rest = blank ? str_after(name, str_copy(form, (size_t)(blank - form))) : NULL;
+    return version_leading(rest ? rest : "");
 }
 
 bool is_distribution_of(const Package *package, const char *name) {
     return package->distribution &&
-           str_equal(name, spec_format(package->distribution, (Version){0}, toolkit_in_name(name), NULL));
+           str_equal(name, normal_name(spec_format(package->distribution, (Version){0},
+                                                   toolkit_in_name(package, name), NULL)));
 }
 
-/* "torch", or the distribution that holds the code, as `pip freeze` lists it: "nvidia_cudnn_cu12". */
+/* A package's name, or that of the distribution that holds its code, as `pip freeze` lists it. */
 static void read_name(Spec *spec, const Packages *packages, const char *typed) {
-    StrVec words = str_split(typed, "_");
-    const char *name = str_join(&words, "-");
+    const char *name = normal_name(typed);
     spec->package = packages_find(packages, name);
     VEC_EACH (const Package, package, &packages->packages) {
         if (!spec->package && is_distribution_of(package, name)) {
             spec->package = package;
-            spec->variant = toolkit_in_name(name).text;
+            spec->variant = toolkit_in_name(package, name).text;
         }
     }
 }
@@ -72,7 +84,7 @@ static void read_extras(Spec *spec, const char *text) {
     }
 }
 
-/* "jax[cuda12]==0.6.2", "torch==2.2.0+cu121", "nvidia-cudnn-cu12==9.17.0.29", "cudnn=9.17" */
+/* "NAME[cuda12]==0.6.2", "NAME==2.2.0+cu121", "NAME-cu12==9.17.0.29", "NAME=9.17" */
 static void read_requirement(Spec *spec, const Packages *packages, const char *text) {
     size_t name_size = strcspn(text, "[=<>~!@ ");
     read_name(spec, packages, str_copy(text, name_size));
@@ -87,35 +99,44 @@ static void read_requirement(Spec *spec, const Packages *packages, const char *t
     rest += strspn(rest, "<>~!= ");
     /* What follows conda's second "=" is a build of conda's own. */
     const char *local = strpbrk(rest, "+=");
-    spec->is_for_cuda = spec->is_for_cuda && (!local || (*local == '+' && read_variant(spec, local + 1)));
+    spec->is_for_cuda = spec->is_for_cuda && (!local || (*local == '+' && read_label(spec, local + 1)));
 }
 
-/* What an option's address says of the variant, or null. A further index counts where it is one of PyTorch's
- * kind, because pip takes "2.9.0+cu126" from there for newer than "2.9.0". */
-static const char *index_label(const Package *package, const char *option, const char *address) {
+/* What an option's address says of the variant, or null. A further index counts where it is one for a single
+ * variant, because pip takes "2.9.0+cu126" from there for newer than "2.9.0". */
+static const char *index_label(const Packages *packages, const Package *package, const char *option,
+                               const char *address) {
     static const char *const further[] = {"-f", "--find-links", "--extra-index-url", NULL};
     if (str_equal(option, "--index-url") || str_equal(option, "-i")) {
         StrVec parts = str_split(address, "/");
         return parts.len ? *VEC_LAST(&parts) : "";
     }
-    bool has_indexes = package && package->install && strstr(package->install, "/whl/");
-    const char *rest = has_indexes && str_index(further, option) >= 0 ? strstr(address, "/whl/") : NULL;
-    rest = rest ? rest + strlen("/whl/") : "";
-    bool names_variant =
-        str_after(rest, "cu") || str_after(rest, "cpu") || str_after(rest, "rocm") || str_after(rest, "xpu");
-    return names_variant ? str_copy(rest, strcspn(rest, "/")) : NULL;
+    const char *folder = strstr(address, packages->index_folder);
+    if (!folder || str_index(further, option) < 0 || !package || !package->install ||
+        !strstr(package->install, packages->index_folder)) {
+        return NULL;
+    }
+    const char *label = folder + strlen(packages->index_folder);
+    VEC_EACH (const char *, start, &packages->index_starts) {
+        if (str_after(label, *start)) {
+            return str_copy(label, strcspn(label, "/"));
+        }
+    }
+    return NULL;
 }
 
 /* Of several variants, pip takes the last in the alphabet. */
-static void read_indexes(Spec *spec, const char *options) {
+static void read_indexes(Spec *spec, const Packages *packages, const char *options) {
     StrVec words = str_split(options, " =");
     const char *chosen = NULL;
     for (size_t i = 1; i < words.len; i++) {
-        const char *label = index_label(spec->package, words.at[i - 1], words.at[i]);
-        chosen = label && (!chosen || strcmp(label, chosen) > 0) ? label : chosen;
+        const char *label = index_label(packages, spec->package, words.at[i - 1], words.at[i]);
+        if (label && (!chosen || strcmp(label, chosen) > 0)) {
+            chosen = label;
+        }
     }
-    if (chosen && !spec->variant) {
-        spec->is_for_cuda &= read_variant(spec, chosen);
+    if (chosen && !spec->variant && !spec->index) {
+        spec->is_for_cuda &= read_label(spec, chosen);
     }
 }
 
@@ -148,7 +169,7 @@ Spec spec_parse(const Packages *packages, const char *text) {
     const char *options = strstr(line, " -") ? strstr(line, " -") : line + strlen(line);
     const char *name = str_copy(line, (size_t)(options - line));
     (strcspn(name, "/:") < strcspn(name, "=") ? read_image : read_requirement)(&spec, packages, name);
-    read_indexes(&spec, options);
+    read_indexes(&spec, packages, options);
     for (size_t i = 1; i < words.len; i++) {
         spec.is_several = spec.is_several || starts_package(&spec, words.at[i - 1], words.at[i]);
     }
@@ -164,16 +185,16 @@ bool is_spec(const Packages *packages, const char *text) {
             (strstr(text, "==") || (spec.tag && *spec.tag && strchr(text, '/') && !strstr(text, "gpu:"))));
 }
 
-bool spec_fits_toolkit(const Spec *spec, Version cuda) {
+bool spec_allows_toolkit(const Spec *spec, Version cuda) {
     return !spec->variant || !version_known(cuda) ||
            str_equal(spec->variant, str_format("%d", cuda.part[0])) ||
            str_equal(spec->variant, str_format("%d%d", cuda.part[0], cuda.part[1]));
 }
 
-const char *spec_format(const char *form, Version release, Version cuda, const char *tag) {
-    const Blank blanks[] = {{"{release}", release.text},
-                            {"{major}", str_format("%d", cuda.part[0])},
-                            {"{minor}", str_format("%d", cuda.part[1])},
-                            {"{tag}", tag}};
-    return fill_blanks(form, blanks, COUNT_OF(blanks));
+bool spec_names_row(const Spec *spec, const PackageBuild *build) {
+    if (!build->releases.len) {
+        return spec->index && build->index && str_equal_nocase(build->index, spec->index);
+    }
+    return ranges_hold(&build->releases, spec->release) && spec_allows_toolkit(spec, build->cuda) &&
+           (spec->variant || !spec->index);
 }

@@ -158,20 +158,6 @@ void read_drivers(Diags *diags, const Entry *entry, void *out) {
     }
 }
 
-void read_pytorch(Diags *diags, const Entry *entry, void *out) {
-    static const Field fields[] = {
-        {"archs", read_number_ranges, offsetof(WheelIndex, archs), false},
-        {"ptx", read_bool, offsetof(WheelIndex, ptx), false},
-        {0},
-    };
-    Node rows = rows_of(diags, entry->value, NODE_MAPPING);
-    VEC_EACH (const Entry, row, &rows.entries) {
-        WheelIndex index = {.name = row->key->text};
-        read_record(diags, row->value, fields, &index);
-        VEC_PUSH(&((Policy *)out)->pytorch, index);
-    }
-}
-
 /* Toolkits and drivers both start with their version. */
 static int compare_by_version(const void *a, const void *b) {
     return version_compare(*(const Version *)a, *(const Version *)b);

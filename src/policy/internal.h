@@ -20,8 +20,11 @@ const Node *node_of_embedded(const unsigned char *bytes, size_t size, Diags *dia
 
 /* ---- Trees ---- */
 
+/* The text under a key; empty where the mapping lacks it. */
+NEVER_NULL const char *node_text(const Node *mapping, const char *key);
 /* The texts of the sequence under a key; none where the mapping lacks it. */
 StrVec node_texts(const Node *mapping, const char *key);
+const Node *node_without(const Node *mapping, const char *key);
 /* Lays `over` on `base`: mappings merge, advisories merge by id, and anything else replaces. */
 const Node *node_overlay(const Node *base, const Node *over);
 
@@ -67,11 +70,20 @@ FieldReader read_architectures;
 FieldReader read_families;
 FieldReader read_features;
 FieldReader read_drivers;
-FieldReader read_pytorch;
 /* Sorts those sections and works out what they imply about one another. */
 void link_hardware(Policy *policy, Diags *diags);
 
+/* The keys of a row's lists, in the order of Host. */
+extern const char *const host_words[];
 /* Reports what is wrong in a project's `packages`, and keeps nothing. */
 FieldReader check_packages;
+
+/* ---- Keys that the schema no longer has: migration.c ---- */
+
+/* The tree that the schema reads. */
+const Node *without_retired_keys(const Node *tree);
+/* The tree of a policy that was read from that, with what the retired keys of `whole` said put into the
+ * present ones. Their errors are reported here. */
+const Node *with_retired_keys_migrated(const Policy *policy, const Node *whole, Diags *diags);
 
 #endif

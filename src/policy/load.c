@@ -151,7 +151,6 @@ static const Field policy_fields[] = {
     {"cubin-layout-for-all-since", read_version, offsetof(Policy, cubin_layout_for_all_since), false},
     {"drivers", read_drivers, 0, true},
     {"platforms", read_platforms, 0, true},
-    {"pytorch", read_pytorch, 0, false},
     {"packages", check_packages, 0, false},
     {"default", read_list, offsetof(Policy, default_list), false},
     {"allow", read_list, offsetof(Policy, allow), false},
@@ -198,17 +197,13 @@ const Policy *policy_load(const char *file, const char *text, size_t size, Diags
     size_t errors_before = diags_errors(diags);
     Policy *policy = ARENA_NEW(Policy);
     policy->file = file;
-    policy->tree = tree;
-    read_record(diags, tree, policy_fields, policy);
+    policy->tree = without_retired_keys(tree);
+    read_record(diags, policy->tree, policy_fields, policy);
     if (diags_errors(diags) == errors_before) {
         link_hardware(policy, diags);
     }
+    policy->tree = with_retired_keys_migrated(policy, tree, diags);
     return diags_errors(diags) == errors_before ? policy : NULL;
-}
-
-static const char *text_of(const Node *mapping, const char *key) {
-    const Node *node = node_get(mapping, key);
-    return node ? node->text : "";
 }
 
 const Messages *messages_load(void) {
@@ -221,9 +216,9 @@ const Messages *messages_load(void) {
     VEC_EACH (const Entry, entry, &rows->entries) {
         const Node *row = entry->value;
         VEC_PUSH(&messages->messages,
-                 (Message){text_of(row, "id"), text_of(row, "code"), text_of(row, "cause"),
-                           *text_of(row, "symptom"), node_texts(row, "patterns"), node_texts(row, "details"),
-                           node_texts(row, "next")});
+                 (Message){node_text(row, "id"), node_text(row, "code"), node_text(row, "cause"),
+                           *node_text(row, "symptom"), node_texts(row, "patterns"),
+                           node_texts(row, "details"), node_texts(row, "next")});
     }
     return messages;
 }

@@ -12,6 +12,11 @@ const Node *node_get(const Node *mapping, const char *key) {
     return NULL;
 }
 
+const char *node_text(const Node *mapping, const char *key) {
+    const Node *node = node_get(mapping, key);
+    return node ? node->text : "";
+}
+
 StrVec node_texts(const Node *mapping, const char *key) {
     StrVec texts = {0};
     const Node *node = node_get(mapping, key);
@@ -74,6 +79,17 @@ static const Node *merge(const Node *base, const Node *over, bool merges_sequenc
 
 const Node *node_overlay(const Node *base, const Node *over) {
     return merge(base, over, false);
+}
+
+const Node *node_without(const Node *mapping, const char *key) {
+    Node *rest = ARENA_NEW(Node);
+    *rest = (Node){mapping->kind, mapping->line, mapping->column, mapping->file, mapping->text, {0}};
+    VEC_EACH (const Entry, entry, &mapping->entries) {
+        if (!entry->key || !str_equal(entry->key->text, key)) {
+            VEC_PUSH(&rest->entries, *entry);
+        }
+    }
+    return rest;
 }
 
 static bool is_plain(const char *text) {

@@ -1,8 +1,24 @@
-#include "policy/policy.h"
+/* The tables of published builds. */
+#include "policy/internal.h"
 
 #include <string.h>
 
-#include "policy/internal.h"
+const char *const host_words[] = {"x86-64", "arm", "windows", NULL};
+
+const char *normal_name(const char *name) {
+    StrVec words = str_split(str_lower(name), strchr(name, '/') ? "" : "-_.");
+    return str_join(&words, "-");
+}
+
+static Package *find(const Packages *packages, const char *name) {
+    const char *normal = normal_name(name);
+    VEC_EACH (Package, package, &packages->packages) {
+        if (str_vec_has(&package->names, normal)) {
+            return package;
+        }
+    }
+    return NULL;
+}
 
 static void read_words(Diags *diags, const Entry *entry, void *out) {
     Node words = words_of(diags, entry->value);
@@ -11,9 +27,17 @@ static void read_words(Diags *diags, const Entry *entry, void *out) {
     }
 }
 
-static void read_builds(Diags *diags, const Entry *entry, void *out) {
-    static const Field fields[] = {
-        {"releases", read_version_ranges, offsetof(PackageBuild, releases), true},
+static void read_aliases(Diags *diags, const Entry *entry, void *out) {
+    Node words = words_of(diags, entry->value);
+    VEC_EACH (const Entry, word, &words.entries) {
+        VEC_PUSH((StrVec *)out, normal_name(word->value->text));
+    }
+}
+
+static PackageBuild build_in(Diags *diags, const Node *row) {
+    const Field fields[] = {
+        {"releases", read_version_ranges, offsetof(PackageBuild, releases), !*node_text(row, "index")},
+        {"index", read_text, offsetof(PackageBuild, index), false},
         {"offer", read_version, offsetof(PackageBuild, offer), false},
         {"cuda", read_version, offsetof(PackageBuild, cuda), false},
         {"x86-64", read_list, offsetof(PackageBuild, archs) + HOST_X86_64 * sizeof(SourceVec), false},
@@ -26,35 +50,24 @@ static void read_builds(Diags *diags, const Entry *entry, void *out) {
         {"note", read_text, offsetof(PackageBuild, note), false},
         {0},
     };
-    Node rows = rows_of(diags, entry->value, NODE_SEQUENCE);
-    VEC_EACH (const Entry, row, &rows.entries) {
-        PackageBuild build = {0};
-        read_record(diags, row->value, fields, &build);
-        VEC_PUSH(&((Package *)out)->builds, build);
+    PackageBuild build = {0};
+    read_record(diags, row, fields, &build);
+    return build;
+}
+
+/* Rows past the limit are reported but read, because migrated rows come on top of the project's own. */
+static void read_builds(Diags *diags, const Entry *entry, void *out) {
+    const Node *rows = entry->value;
+    rows_of(diags, rows, NODE_SEQUENCE);
+    for (size_t i = 0; rows->kind == NODE_SEQUENCE && i < rows->entries.len; i++) {
+        VEC_PUSH(&((Package *)out)->builds, build_in(diags, rows->entries.at[i].value));
     }
-}
-
-static Package *find(const Packages *packages, const char *name) {
-    VEC_EACH (Package, package, &packages->packages) {
-        if (str_equal(package->name, name) || str_vec_has(&package->aliases, name)) {
-            return package;
-        }
-    }
-    return NULL;
-}
-
-const Package *packages_find(const Packages *packages, const char *name) {
-    return name ? find(packages, name) : NULL;
-}
-
-bool is_image(const Package *package) {
-    return package->is_toolkit_image || package->holds;
 }
 
 /* A package that is there already gains the builds. */
 static void read_packages(Diags *diags, const Node *node, Packages *packages) {
     static const Field fields[] = {
-        {"aliases", read_words, offsetof(Package, aliases), false},
+        {"aliases", read_aliases, offsetof(Package, names), false},
         {"spec", read_text, offsetof(Package, spec), false},
         {"install", read_text, offsetof(Package, install), false},
         {"distribution", read_text, offsetof(Package, distribution), false},
@@ -72,6 +85,7 @@ static void read_packages(Diags *diags, const Node *node, Packages *packages) {
             const char *spec = str_format("%s=={release}+cu{major}{minor}", name);
             VEC_PUSH(&packages->packages, (Package){.name = name, .spec = spec});
             package = VEC_LAST(&packages->packages);
+            VEC_PUSH(&package->names, normal_name(name));
         }
         read_record(diags, row->value, fields, package);
     }
@@ -82,20 +96,58 @@ void check_packages(Diags *diags, const Entry *entry, void *out) {
     read_packages(diags, entry->value, &(Packages){0});
 }
 
+static Framework framework_in(const Node *node) {
+    return (Framework){.name = node_text(node, "package"),
+                       .title = node_text(node, "title"),
+                       .version_file = node_text(node, "version-file"),
+                       .libraries = node_texts(node, "libraries"),
+                       .extension_targets = str_split(node_text(node, "extension-targets"), " "),
+                       .extension_names = node_get(node, "extension-names")};
+}
+
 const Packages *packages_load(const Policy *policy) {
     Diags ignored = {0}; /* the tests read every row of our file, and the project's was checked on loading */
     const Node *tree = node_of_embedded(embedded_packages, embedded_packages_size, &ignored);
+    const Node *indexes = node_get(tree, "indexes");
+    const Node *compat = node_get(tree, "forward-compatibility");
     Packages *packages = ARENA_NEW(Packages);
-    packages->date = node_get(tree, "as-of")->text;
-    packages->brands = node_get(tree, "brands");
-    packages->forward_compatible = node_get(tree, "forward-compatible")->text;
-    packages->tegra_since = version_leading(node_get(tree, "tegra-since")->text);
-    packages->arm_only = node_texts(tree, "arm-only");
-    packages->torch_extension_targets = str_split(node_get(tree, "torch-extension-targets")->text, " ");
-    packages->torch_extension_names = node_get(tree, "torch-extension-names");
+    *packages = (Packages){.date = node_text(tree, "as-of"),
+                           .framework = framework_in(node_get(tree, "framework")),
+                           .index_folder = node_text(indexes, "folder"),
+                           .index_starts = node_texts(indexes, "starts"),
+                           .index_name = node_text(indexes, "name"),
+                           .devel_tag = node_text(tree, "devel-tag"),
+                           .brands = node_get(tree, "brands"),
+                           .forward_compatible = node_text(compat, "brand"),
+                           .compat_package = node_text(compat, "package"),
+                           .tegra_since = version_leading(node_text(tree, "tegra-since")),
+                           .arm_only = node_texts(tree, "arm-only")};
+    const Node *compilers = node_get(tree, "compilers");
+    VEC_EACH (const Entry, row, &compilers->entries) {
+        const Node *folder = node_get(row->value, "folder");
+        VEC_PUSH(&packages->compilers,
+                 (BundledCompiler){node_text(row->value, "name"), node_text(row->value, "package"),
+                                   folder ? folder->text : NULL});
+    }
     read_packages(&ignored, node_get(tree, "packages"), packages);
     read_packages(&ignored, node_get(policy->tree, "packages"), packages);
     return packages;
+}
+
+const Package *packages_find(const Packages *packages, const char *name) {
+    return name ? find(packages, name) : NULL;
+}
+
+bool is_image(const Package *package) {
+    return package->is_toolkit_image || package->holds;
+}
+
+const char *spec_format(const char *form, Version release, Version cuda, const char *tag) {
+    const Blank blanks[] = {{"{release}", release.text},
+                            {"{major}", str_format("%d", cuda.part[0])},
+                            {"{minor}", str_format("%d", cuda.part[1])},
+                            {"{tag}", tag}};
+    return fill_blanks(form, blanks, COUNT_OF(blanks));
 }
 
 const char *packages_brand(const Packages *packages, const char *gpu_model) {

@@ -142,12 +142,6 @@ typedef struct {
 } PlatformSyntax;
 
 typedef struct {
-    const char *name;
-    RangeVec archs;
-    bool ptx;
-} WheelIndex;
-
-typedef struct {
     RangeVec cuda; /* empty: any toolkit */
     SourceVec archs;
 } ProfileChoice;
@@ -188,7 +182,6 @@ typedef struct {
     Version zstd_since;
     Version cubin_layout_since;
     Version cubin_layout_for_all_since;
-    VEC(WheelIndex) pytorch;
     VEC(Advisory) advisories;
     VEC(Profile *) profiles;
     Map profiles_by_name; /* in lower case */
@@ -290,8 +283,9 @@ const char *gpu_name_run(const StrVec *words, size_t first, size_t end);
 typedef enum { HOST_X86_64, HOST_ARM, HOST_WINDOWS, HOST_COUNT } Host;
 
 typedef struct {
-    RangeVec releases;
-    Version offer; /* the release to propose; with none, the row is never proposed */
+    RangeVec releases; /* with none, it is for any release from `index` */
+    const char *index; /* by which it is listed whatever its release; may be null */
+    Version offer;     /* the release to propose; with none, the row is never proposed */
     Version cuda;
     SourceVec archs[HOST_COUNT]; /* empty where there is no such build */
     StrVec tags;                 /* of an image: those that are known to exist */
@@ -301,35 +295,61 @@ typedef struct {
     const char *note;
 } PackageBuild;
 
-/* In `spec`, `install` and `distribution`, {release}, {major}, {minor} and {tag} stand for those of a build.
- */
+/* `spec`, `install` and `distribution` are forms for spec_format(). */
 typedef struct {
     const char *name;
-    StrVec aliases;
+    StrVec names; /* that and its aliases, by normal_name() */
     const char *spec;
     const char *install;
     const char *distribution; /* the one of pip's that holds its GPU code */
     bool is_toolkit_image;
     const char *holds;        /* of an image: the package whose builds are in it */
-    const char *devel_base;   /* the image that its `devel` tags are built on */
+    const char *devel_base;   /* the image that its tags with `devel_tag` are built on */
     VEC(PackageBuild) builds; /* where they overlap, the later holds */
 } Package;
 
+/* The package whose indexes are listed for a GPU, and which tells of itself once it is installed. */
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *version_file;
+    StrVec libraries;
+    StrVec extension_targets;
+    const Node *extension_names;
+} Framework;
+
+/* One that a package brings, and calls at run time. */
+typedef struct {
+    const char *name;
+    const char *package;
+    const char *folder; /* null where the package is numbered like its toolkit */
+} BundledCompiler;
+
+/* policy/packages.yaml describes these fields. */
 typedef struct {
     const char *date;
     VEC(Package) packages;
+    Framework framework;
+    VEC(BundledCompiler) compilers;
+    const char *index_folder;
+    StrVec index_starts;
+    const char *index_name; /* a form for spec_format() */
+    const char *devel_tag;
     const Node *brands;
     const char *forward_compatible; /* a brand */
-    Version tegra_since;            /* builds with an older toolkit are offered to no Jetson */
+    const char *compat_package;
+    Version tegra_since; /* builds with an older toolkit are offered to no Jetson */
     StrVec arm_only;
-    StrVec torch_extension_targets;
-    const Node *torch_extension_names;
 } Packages;
 
 /* Reads the tables, so ask once. */
 NEVER_NULL const Packages *packages_load(const Policy *policy);
-/* By its name or an alias; null where there is none. */
+/* As pip compares names: in lower case, with "-" for each run of "-", "_" and ".". An image keeps those. */
+NEVER_NULL const char *normal_name(const char *name);
+/* By any spelling of its name or of an alias; null where there is none, or `name` is null. */
 const Package *packages_find(const Packages *packages, const char *name);
+/* Fills in {release}, {major}, {minor} and {tag}. The tag may be null. */
+NEVER_NULL const char *spec_format(const char *form, Version release, Version cuda, const char *tag);
 bool is_image(const Package *package);
 /* Null where it is not known. */
 const char *packages_brand(const Packages *packages, const char *gpu_model);

@@ -55,5 +55,33 @@ class Packages(support.TestCase):
                         self.assertEqual(self.check(fix["package"] or spec, gpu, fix["driver"] or driver)[0], 0)
         self.assertGreater(followed, 50)
 
+    def test_the_retired_key_opens_whole_and_is_shown_as_rows(self):
+        path = support.SOURCE / "tests" / "data" / "policy-version-1.yaml"
+        self.write("shown.yaml", self.succeed(support.PROGRAM, "policy", "show", "--policy", path).stdout)
+        shown = self.answer("policy", "show", "--policy", path)["policy"]
+        targets = "8.0 8.6 8.9 9.0 10.0 10.3 10.7 12.0 12.1 88.0+PTX"
+        self.assertEqual(shown["packages"], {"torch": {"builds": [{"index": "cu990", "cuda": "99.0", **dict.fromkeys(HOSTS, targets)}]}})
+        self.assertNotIn("pytorch", shown)
+        self.assertEqual(self.answer("policy", "show", "--policy", "shown.yaml")["policy"], shown)
+        for policy in (path, "shown.yaml"):
+            self.assertEqual(self.answer("explain", "h100", "--policy", policy, *HOSTS["x86-64"])["pytorch"],
+                             ["cu126", "cu130", "cu132", "cu990"])
+
+    def test_the_retired_key_keeps_all_that_it_does_not_give(self):
+        tables = (support.SOURCE / "policy" / "packages.yaml").read_text(encoding="utf-8")
+        rows = re.findall(r"offer: ([\d.]+), cuda: (\d+)\.(\d+)", re.search(r"(?s)\n  torch:.*?\n\n", tables)[0])
+        self.assertGreater(len(rows), 40)
+        self.write("named.yaml", json.dumps({"pytorch": {f"cu{major}{minor}": {} for _, major, minor in rows}}))
+        for release in sorted({row[0] for row in rows}):
+            for host in HOSTS.values():
+                with self.subTest(release=release, host=host):
+                    command = (support.PROGRAM, "explain", f"torch=={release}", *host)
+                    self.assertEqual(self.attempt(*command, "--policy", "named.yaml").stdout, self.attempt(*command).stdout)
+
+    def test_the_retired_key_takes_nothing_from_the_limit_on_rows(self):
+        rows = [{"releases": f"9.{minor}", "cuda": "12.8", "x86-64": "9.0"} for minor in range(1000)]
+        self.write("nvcc-arch.yaml", json.dumps({"packages": {"torch": {"builds": rows}}, "pytorch": {"cu128": {"ptx": True}}}))
+        self.assertEqual(self.check("torch==9.999+cu128", "h100", "580")[0], 0)
+
 
 support.main()

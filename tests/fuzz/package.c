@@ -1,7 +1,7 @@
 /* The first byte picks a GPU and a driver; the rest names a package. Each fix must pass. */
 #include "doctor/python.h"
 #include "fuzz.h"
-#include "packages/packages.h"
+#include "packages/internal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0) {

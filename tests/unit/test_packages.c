@@ -3,7 +3,7 @@
 #include "doctor/python.h"
 #include "doctor/trial.h"
 #include "explain/diagnosis.h"
-#include "packages/packages.h"
+#include "packages/internal.h"
 
 static PackageQuestion question_for(const Settings *settings, const char *machines) {
     PackageQuestion question = {.settings = settings, .packages = packages_load(settings->policy)};
@@ -14,7 +14,7 @@ static PackageQuestion question_for(const Settings *settings, const char *machin
     return question;
 }
 
-static void the_worst_site_and_the_best_variant_decide(const Settings *settings) {
+static void the_worst_machine_and_the_best_variant_decide(const Settings *settings) {
     PackageQuestion question = question_for(settings, "h100@580 gtx1080@580");
     Spec spec = spec_parse(question.packages, "torch==2.9.0");
     PackageAnswer answer = judge_package(&question, &spec);
@@ -24,7 +24,7 @@ static void the_worst_site_and_the_best_variant_decide(const Settings *settings)
 }
 
 /* The search reorders the machines as it goes. */
-static void an_offer_does_not_depend_on_the_order_of_sites(const Settings *settings) {
+static void an_offer_does_not_depend_on_the_order_of_machines(const Settings *settings) {
     static const char *const orders[] = {"v100@570 rtx5090@580 t4@535", "t4@535 v100@570 rtx5090@580"};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         PackageQuestion question = question_for(settings, orders[i]);
@@ -35,7 +35,7 @@ static void an_offer_does_not_depend_on_the_order_of_sites(const Settings *setti
     }
 }
 
-static void a_remedy_is_a_build_or_a_driver(const Settings *settings) {
+static void a_fix_is_a_build_or_a_driver(const Settings *settings) {
     PackageQuestion question = question_for(settings, "a100@570");
     Spec spec = spec_parse(question.packages, "torch==2.9.0+cu130");
     PackageAnswer answer = judge_package(&question, &spec);
@@ -49,10 +49,17 @@ static void a_build_for_the_wrong_processor_is_warned_of(const Settings *setting
     PackageQuestion question = question_for(settings, "g5g.xlarge@580");
     Spec spec = spec_parse(question.packages, "torch==2.12.0+cu130");
     PackageAnswer answer = judge_package(&question, &spec);
-    CHECK_TEXT(answer.diags.kept.len == 1 ? answer.diags.kept.at[0]->help : NULL, "give --cpu arm");
+    CHECK(answer.diags.kept.len == 1 && !answer.diags.kept.at[0]->help);
+    CHECK_TEXT(answer.diags.kept.at[0]->note, "with --cpu arm, this check does not pass");
     question.cpu = HOST_ARM;
     answer = judge_package(&question, &spec);
     CHECK(answer.runs == RUNS_NO && !answer.diags.count[LEVEL_WARNING]);
+    question = question_for(settings, "gh200@580");
+    answer = judge_package(&question, &spec);
+    CHECK_TEXT(answer.diags.kept.len == 1 ? answer.diags.kept.at[0]->help : NULL, "give --cpu arm");
+    question.cpu = HOST_ARM;
+    answer = judge_package(&question, &spec);
+    CHECK(answer.runs == RUNS_SASS && !answer.diags.kept.len);
 }
 
 static void an_installed_build_outranks_the_tables(const Settings *settings) {
@@ -60,12 +67,12 @@ static void an_installed_build_outranks_the_tables(const Settings *settings) {
     Distribution torch = {.name = "torch", .version = "2.2.0+cu121"};
     PythonEnvironment environment = {.distributions = {&torch, 1, 0}};
     PythonAnswer answer = judge_python(&question, &environment, cuda(settings, "13.0"));
-    CHECK(answer.frameworks.at[0].answer.runs == RUNS_NO && answer.diags.count[LEVEL_WARNING] == 2 &&
+    CHECK(answer.frameworks.at[0].verdicts.at->runs == RUNS_NO && answer.diags.count[LEVEL_WARNING] == 2 &&
           !diags_errors(&answer.diags));
     torch.cuda = version_leading("12.1");
     torch.archs = "sm_90 compute_90";
     answer = judge_python(&question, &environment, cuda(settings, "12.8"));
-    CHECK(answer.frameworks.at[0].answer.runs == RUNS_PTX && !answer.diags.kept.len);
+    CHECK(answer.frameworks.at[0].verdicts.at->runs == RUNS_PTX && !answer.diags.kept.len);
 }
 
 static void torch_replaces_names_as_text(const Settings *settings) {
@@ -100,9 +107,9 @@ static void a_message_is_found_across_the_edge_of_a_window(const Settings *setti
 
 int main(void) {
     Settings settings = builtin_settings();
-    the_worst_site_and_the_best_variant_decide(&settings);
-    an_offer_does_not_depend_on_the_order_of_sites(&settings);
-    a_remedy_is_a_build_or_a_driver(&settings);
+    the_worst_machine_and_the_best_variant_decide(&settings);
+    an_offer_does_not_depend_on_the_order_of_machines(&settings);
+    a_fix_is_a_build_or_a_driver(&settings);
     a_build_for_the_wrong_processor_is_warned_of(&settings);
     an_installed_build_outranks_the_tables(&settings);
     torch_replaces_names_as_text(&settings);
