@@ -319,7 +319,7 @@ static void warn_of_split_range(const Splitter *splitter, const Item *first, con
                          first->text, second->text);
         diag->span = first->span;
         diag->span.size = second->span.start + second->span.size - first->span.start;
-        diag->note = str_format("one range is written \"%s\", and two items \"%s;%s\"", joined, first->text,
+        diag->note = str_format("write \"%s\" for one range, or \"%s;%s\" for two items", joined, first->text,
                                 second->text);
     }
 }

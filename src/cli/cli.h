@@ -138,16 +138,10 @@ typedef struct {
     const char *details;
 } CliCommand;
 
-extern const CliCommand flags_command;
-extern const CliCommand check_command;
-extern const CliCommand plan_command;
-extern const CliCommand list_command;
 extern const CliCommand explain_command;
 extern const CliCommand doctor_command;
 extern const CliCommand inspect_command;
 extern const CliCommand shim_command;
-extern const CliCommand policy_command;
-extern const CliCommand version_command;
 
 /* What options, variables and this machine tell a command. An option beats the environment, which beats the
  * policy. Each function that can fail reports why, and the status is then STATUS_UNSURE. */

@@ -1,5 +1,6 @@
 /* `check`: every toolkit against every driver and GPU. */
-#include "cli/cli.h"
+#include "commands/internal.h"
+
 #include "packages/packages.h"
 
 typedef enum {

@@ -1,9 +1,8 @@
 /* `nvcc-arch cmake QUESTION`: what the CMake package asks, so that it need parse no list, flag or source.
  * The two are installed together, so this is no part of the public interface, and it answers only in JSON. */
-#include <string.h>
+#include "commands/internal.h"
 
-#include "commands/commands.h"
-#include "os/os.h"
+#include <string.h>
 
 /* Lists. */
 

@@ -4,9 +4,6 @@
 
 #include "cli/cli.h"
 
-/* For the CMake package alone, so neither help nor a spelling hint names it. */
-extern const CliCommand cmake_command;
-
 /* `arguments` starts with the command's name. */
 Status cli_run_command(const StrVec *arguments);
 

@@ -1,8 +1,8 @@
 /* `flags`: a list in the form that a build takes. */
-#include "cli/cli.h"
+#include "commands/internal.h"
+
 #include "packages/packages.h"
 #include "shim/shim.h"
-#include "verdict/verdict.h"
 
 typedef struct {
     BuildQuestion question; /* with any override in its list's place */

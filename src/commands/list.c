@@ -1,4 +1,5 @@
-#include "cli/cli.h"
+/* `list`: the targets of a toolkit. */
+#include "commands/internal.h"
 
 static const char *remarks_on(const Toolkit *toolkit, const Architecture *architecture) {
     StrVec remarks = {0};
@@ -26,12 +27,29 @@ static void add_row(const Toolkit *toolkit, int number, Table *table) {
               architecture.family, architecture.such_as, remarks_on(toolkit, &architecture));
 }
 
-static void add_json(const Toolkit *toolkit, Target target, Json *json) {
-    json_open_object(json, NULL);
-    json_string(json, "arch", target_name(target));
-    json_string(json, "family", policy_architecture_or_blank(toolkit->policy, target.number).family);
-    json_bool(json, "deprecated", toolkit_deprecates(toolkit, target.number));
-    json_close_object(json);
+static void draw_text(const Toolkit *toolkit, Buf *text) {
+    Table table = {0};
+    TABLE_ROW(&table, "target", "variants", "family", "such as");
+    VEC_EACH (const Target, target, &toolkit->targets) {
+        if (target->suffix == SUFFIX_NONE) {
+            add_row(toolkit, target->number, &table);
+        }
+    }
+    buf_printf(text, "%s has these targets:\n", toolkit->name);
+    table_draw(&table, "  ", text);
+}
+
+static void draw_json(const Toolkit *toolkit, Json *json) {
+    json_string(json, "cuda", toolkit->entry.version.text);
+    json_open_array(json, "targets");
+    VEC_EACH (const Target, target, &toolkit->targets) {
+        json_open_object(json, NULL);
+        json_string(json, "arch", target_name(*target));
+        json_string(json, "family", policy_architecture_or_blank(toolkit->policy, target->number).family);
+        json_bool(json, "deprecated", toolkit_deprecates(toolkit, target->number));
+        json_close_object(json);
+    }
+    json_close_array(json);
 }
 
 static Status run(const Options *options, Output *out) {
@@ -41,19 +59,11 @@ static Status run(const Options *options, Output *out) {
     if (!toolkit) {
         return STATUS_UNSURE;
     }
-    Table table = {0};
-    TABLE_ROW(&table, "target", "variants", "family", "such as");
-    json_string(&out->json, "cuda", toolkit->entry.version.text);
-    json_open_array(&out->json, "targets");
-    VEC_EACH (const Target, target, &toolkit->targets) {
-        add_json(toolkit, *target, &out->json);
-        if (target->suffix == SUFFIX_NONE) {
-            add_row(toolkit, target->number, &table);
-        }
+    if (out->as_json) {
+        draw_json(toolkit, &out->json);
+    } else {
+        draw_text(toolkit, &out->text);
     }
-    json_close_array(&out->json);
-    buf_printf(&out->text, "%s has these targets:\n", toolkit->name);
-    table_draw(&table, "  ", &out->text);
     return STATUS_YES;
 }
 

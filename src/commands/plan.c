@@ -1,5 +1,6 @@
 /* `plan`: what to build with and to install, for the GPUs that the code must run on. */
-#include "commands/planner.h"
+#include "commands/internal.h"
+
 #include "packages/packages.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Chooses the fewest and newest toolkits that serve some machines. */
-#include "commands/planner.h"
+#include "commands/internal.h"
 
 #include <string.h>
 

@@ -1,7 +1,5 @@
-#include "commands/policy.h"
-#include "arch/arch.h"
-#include "cli/cli.h"
-#include "policy/policy.h"
+/* `policy`: shows the policy in force, validates a file, or compares it with nvcc. */
+#include "commands/internal.h"
 
 static Status show(const Options *options, Output *out) {
     const Settings *settings =

@@ -1,6 +1,6 @@
 #include "builtin.h"
 #include "check.h"
-#include "commands/planner.h"
+#include "commands/internal.h"
 
 static Machine own_machine(int gpu, const char *driver) {
     return (Machine){.gpu = {"a GPU", gpu}, .driver = driver_of(driver), .has_own_driver = true};

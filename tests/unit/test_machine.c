@@ -1,6 +1,6 @@
 #include "builtin.h"
 #include "check.h"
-#include "commands/policy.h"
+#include "commands/internal.h"
 #include "doctor/this_machine.h"
 
 static void what_is_named_takes_the_place_of_what_is_missing(const Policy *policy) {
