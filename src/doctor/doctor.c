@@ -1,226 +1,314 @@
-/* `doctor`: the side that runs, and the whole. */
+/* The command, and the side that runs: the driver, the GPUs, and what a build gives them. */
 #include "doctor/internal.h"
 
-#include "cli/cli.h"
-#include "doctor/this_machine.h"
 #include "front_end/front_end.h"
-#include "verdict/verdict.h"
 
-typedef struct {
-    const Settings *settings;
-    MachineQuestion question;
-    MachineState state;
-    PackageQuestion packages; /* with this machine's machines */
-    Table screen;
-    Output *out;
-} Doctor;
+/* ---- The driver and the GPUs ---- */
 
-static void show_system(Doctor *doctor, const ThisMachine *machine) {
-    if (machine->is_wsl) {
-        TABLE_ROW(&doctor->screen, "system",
-                  "WSL: the driver is that of Windows; install and update it there");
+/* Puts all under the driver that any of them names. False where they name several. */
+static bool share_driver(const MachineVec *machines) {
+    Driver driver = {0};
+    VEC_EACH (const Machine, machine, machines) {
+        const char *own = machine->driver.version.text;
+        if (!driver.version.text) {
+            driver = machine->driver;
+        } else if (own && !str_equal(own, driver.version.text)) {
+            return false;
+        }
     }
-    if (machine->is_jetson) {
-        TABLE_ROW(&doctor->screen, "system",
-                  "Jetson: the driver comes with JetPack, and is judged by its CUDA version");
+    VEC_EACH (Machine, machine, machines) {
+        *machine = (Machine){.gpu = machine->gpu, .driver = driver};
+    }
+    return true;
+}
+
+/* A machine that merely has no driver or GPU can still build. */
+static void report_trouble(Checkup *checkup) {
+    const ThisMachine *here = &checkup->here;
+    Level absence = checkup->requires_gpu ? LEVEL_ERROR : LEVEL_WARNING;
+    bool is_about_gpus = here->state < DRIVER_MISSING;
+    bool is_replaced = is_about_gpus ? checkup->names_gpus : checkup->names_driver;
+    if (here->state != DRIVER_WORKS && !is_replaced) {
+        diag_add(&checkup->diags, here->state > DRIVER_MISSING ? LEVEL_ERROR : absence,
+                 is_about_gpus ? DIAG_NO_GPU : DIAG_NO_DRIVER, "%s", here->trouble)
+            ->help = here->help;
+    } else if (!checkup->gpus.len) {
+        Diag *diag = diag_add(&checkup->diags, absence, DIAG_NO_GPU, "no GPU was found");
+        diag->note = here->trouble;
+        diag->help = "name one with --gpu";
     }
 }
 
-static void show_driver(Doctor *doctor) {
-    const Policy *policy = doctor->settings->policy;
-    const IntVec *numbers = &doctor->state.numbers;
-    Json *json = &doctor->out->json;
-    Driver driver = doctor->state.driver;
-    const DriverBranch *branch = driver_branch(policy, numbers->len ? numbers->at[0] : 0, driver);
-    const char *cuda = version_known(driver.cuda) || !branch ? driver.cuda.text : branch->cuda.text;
-    if (!driver.version.text && !cuda) {
-        TABLE_ROW(&doctor->screen, "driver", "none");
-        json_string(json, "driver", NULL);
-        return;
+static void report_unknown_version(const Policy *policy, const ThisMachine *here, Diags *diags) {
+    if (here->nvml_trouble) {
+        diag_error(diags, DIAG_NO_DRIVER, "%s", here->nvml_trouble)->help =
+            "reboot; if it happens again, install the driver again";
     }
-    TABLE_ROW(&doctor->screen, "driver",
-              str_format("%s%s", driver.version.text ? driver.version.text : "version unknown",
-                         driver_is_known(doctor->question.named_driver) ? " (assumed)" : ""));
-    TABLE_ROW(&doctor->screen, "driver's \"CUDA version\"",
-              cuda ? str_format("%s (the newest that it supports in full; not a toolkit)", cuda) : "unknown");
-    json_open_object(json, "driver");
-    json_string(json, "version", driver.version.text);
-    json_string(json, "cuda", cuda);
-    json_close_object(json);
-}
-
-static bool has_gpus_from_pci(const Doctor *doctor) {
-    return !doctor->question.named_gpus.len && doctor->question.machine->gpus_from_pci;
-}
-
-static void list_gpus(const Doctor *doctor) {
-    Json *json = &doctor->out->json;
-    json_open_array(json, "gpus");
-    VEC_EACH (const Gpu, gpu, &doctor->state.gpus) {
-        json_open_object(json, NULL);
-        json_string(json, "name", gpu->name);
-        json_string(json, "cc", gpu->number ? target_dotted(target_plain(gpu->number)) : NULL);
-        json_string(json, "source",
-                    doctor->question.named_gpus.len ? "option"
-                    : has_gpus_from_pci(doctor)     ? "pci"
-                                                    : "driver");
-        json_close_object(json);
+    VEC_EACH (const Advisory, advisory, &policy->advisories) {
+        if (advisory->when.driver.len && version_known(here->cuda) && !version_known(here->version)) {
+            diag_warning(diags, DIAG_NO_DRIVER,
+                         "the driver's version is unknown, so advisories on drivers were not tested")
+                ->help = "give it with --driver";
+            return;
+        }
     }
-    json_close_array(json);
 }
 
-static BuildQuestion build_question(const Doctor *doctor, const Options *options, const Toolkit *toolkit) {
-    BuildQuestion question = {.request = request_for(doctor->settings, toolkit),
-                              .list = given_list(doctor->settings->policy, options)};
-    question.machines = doctor->state.numbers.len ? doctor->state.machines : (MachineVec){0};
-    question.source = question.list.len ? LIST_GIVEN : LIST_NEAREST;
-    if (doctor->question.named_gpus.len) {
-        question.request.native.numbers = doctor->state.numbers;
+void examine_machine(Checkup *checkup) {
+    const Settings *settings = checkup->settings;
+    checkup->gpus = checkup->names_gpus ? (GpuVec){0} : checkup->here.gpus;
+    for (size_t i = 0; checkup->names_gpus && i < checkup->machines.len; i++) {
+        VEC_PUSH(&checkup->gpus, checkup->machines.at[i].gpu);
+    }
+    report_trouble(checkup);
+    if (!checkup->names_driver) {
+        report_unknown_version(settings->policy, &checkup->here, &checkup->diags);
+    }
+    checkup->machines = this_machine_fill(&checkup->here, &checkup->machines, LEVEL_WARNING, &checkup->diags);
+    checkup->has_newest =
+        machines_have_gpus(&checkup->machines) || driver_is_known(checkup->machines.at[0].driver);
+    if (checkup->has_newest) {
+        checkup->newest = newest_toolkits(settings->rules, settings->platform, &checkup->machines);
+    }
+}
+
+/* ---- What nvcc builds where nobody gives a list ---- */
+
+static const char *origins_of_flags(const Command *command) {
+    StrVec origins = {0};
+    VEC_EACH (const Occurrence, occurrence, &command->arch_options) {
+        Span span = command_span(command, occurrence);
+        const char *origin = source_origin(&span.source);
+        if (!str_vec_has(&origins, origin)) {
+            VEC_PUSH(&origins, origin);
+        }
+    }
+    return str_join_prose(&origins, "and");
+}
+
+/* `nearest` is the build for these GPUs, which takes no notice of what the project allows. So it is tried as
+ * a list that a user gives, and there is no help where that fails. */
+static const char *default_target_help(const BuildQuestion *question, const Build *nearest, bool has_flags) {
+    StrVec items = codes_as_items(&nearest->codes);
+    Source list = {"", str_join(&items, ";")};
+    BuildQuestion changed = *question;
+    changed.source = LIST_GIVEN;
+    changed.list = (SourceVec){&list, 1, 0};
+    Build build = judge_build(&changed, nearest->toolkit);
+    if (diags_errors(&build.diags)) {
+        return NULL;
+    }
+    if (!has_flags) {
+        return str_format("build with the list \"%s\", as in CUDAARCHS", list.text);
+    }
+    StrVec flags = emit_nvcc(&build.toolkit->policy->platforms[build.code->platform], &build.codes);
+    return str_format("put %s in place of the architecture flags there", str_join(&flags, " "));
+}
+
+/* Warns where nvcc's default, or the flags in its variables, would not run though `nearest` does. */
+static void examine_default_target(const Settings *settings, const BuildQuestion *question, Build *nearest) {
+    const Toolkit *toolkit = nearest->toolkit;
+    Command bare = call_command(&(Call){0}, &(Diags){0});
+    const char *help = default_target_help(question, nearest, bare.arch_options.len);
+    CodeVec codes = codes_or_default(toolkit, &(Resolution){.valid = true});
+    const char *origin = "nvcc's default";
+    if (bare.arch_options.len) {
+        Request request = request_for(settings, toolkit);
+        codes = command_codes(&request, &bare);
+        origin = str_format("the code named in %s", origins_of_flags(&bare));
+        Diags refusals = {0};
+        rewrite_command(&request, &(RewriteSettings){0}, &bare, &refusals);
+        if (diags_errors(&refusals)) {
+            add_help(&refusals, help);
+            diags_append_as_warnings(&nearest->diags, &refusals);
+            return;
+        }
+    }
+    const GpuCode *code = gpu_code_of(settings->rules, settings->platform, toolkit, images_of_codes(&codes));
+    Diags found = {0};
+    for (size_t i = 0; codes.len && i < question->machines.len; i++) {
+        Verdict verdict = verdict_of(code, &question->machines.at[i]);
+        if (verdict.runs == RUNS_NO) {
+            const char *subject = str_format("%s, %s,", origin, codes_prose(&codes));
+            report_obstacle(&verdict, subject, LEVEL_WARNING, &found)->help = help;
+        }
+    }
+    diags_append_new(&nearest->diags, &found);
+}
+
+/* ---- The build ---- */
+
+/* The package replaces the driver's library, and leaves the kernel's part, which must know the GPU. */
+static bool passes_with_compat(const PackageQuestion *question, const ListSearch *failing) {
+    const Toolkit *toolkit = &failing->toolkits.at[0];
+    const Packages *packages = question->packages;
+    const GpuCode *nothing =
+        gpu_code_of(question->settings->rules, question->settings->platform, NULL, (ImageVec){0});
+    BuildQuestion changed = failing->build;
+    changed.machines = (MachineVec){0};
+    VEC_EACH (const Machine, machine, &failing->build.machines) {
+        const char *brand = gpu_brand(packages, question->settings->rules, &machine->gpu);
+        if (!brand || !str_equal(brand, packages->forward_compatible) ||
+            verdict_of(nothing, machine).obstacle != OBSTACLE_NO_KERNEL_IMAGE) {
+            return false;
+        }
+        VEC_PUSH(&changed.machines, (Machine){.gpu = machine->gpu, .driver.cuda = toolkit->entry.version});
+    }
+    Build build = judge_build(&changed, toolkit);
+    return !diags_errors(&build.diags);
+}
+
+/* How the cuda-compat package lets a failing build pass under the present driver; null where it does not. */
+static const char *forward_compatibility(const PackageQuestion *question, const ListSearch *failing) {
+    Version cuda = failing->toolkits.at[0].entry.version;
+    Driver driver = failing->build.machines.at[0].driver;
+    const DriverBranch *branch = driver_branch(question->settings->policy, 0, driver);
+    const RangeVec *branches = forward_compatible_branches(question->packages, cuda);
+    if (!branch || version_compare(branch->cuda, cuda) >= 0 ||
+        driver_platform(question->settings->platform, driver) != PLATFORM_LINUX ||
+        (branches->len && !ranges_hold(branches, branch->branch)) || !passes_with_compat(question, failing)) {
+        return NULL;
+    }
+    return str_format("keep the driver, install cuda-compat-%d-%d and put its folder on LD_LIBRARY_PATH%s",
+                      cuda.part[0], cuda.part[1],
+                      branches->len ? "" : ", if NVIDIA's table for that package has this branch");
+}
+
+static FixVec fix_build(const PackageQuestion *packages, const ListSearch *search, const Build *build) {
+    FixVec fixes = find_list_fixes(search);
+    const char *help = fixes_prose(&fixes, NULL, NULL);
+    const char *compat = forward_compatibility(packages, search);
+    if (help && compat) {
+        help = str_format("%s; or %s", help, compat);
+    }
+    add_help(&build->diags, help ? help : compat);
+    return fixes;
+}
+
+static BuildQuestion build_question(Checkup *checkup) {
+    const Toolkit *toolkit = checkup->found.toolkit;
+    BuildQuestion question = {.request = request_for(checkup->settings, toolkit),
+                              .source = checkup->list.len ? LIST_GIVEN : LIST_NEAREST,
+                              .list = checkup->list};
+    if (machines_have_gpus(&checkup->machines)) {
+        question.machines = checkup->machines;
+    }
+    if (checkup->names_gpus) {
+        question.request.native.numbers = machine_numbers(&checkup->machines);
     } else if (toolkit && list_needs_gpus(&question.request, &question.list)) {
-        question.request.native = native_gpus(doctor->question.machine, &doctor->out->diags);
+        question.request.native = native_gpus(&checkup->here, &checkup->diags);
     }
     return question;
 }
 
-static void show_list(Doctor *doctor, const SourceVec *list, const Build *build) {
-    StrVec items = codes_as_items(&build->codes);
-    TABLE_ROW(&doctor->screen, "list",
-              str_format("%s (%s)", items.len ? str_join(&items, ";") : "not valid",
-                         list->len ? str_format("from %s", source_origin(&list->at[0]))
-                                   : "none given; as near to these GPUs as this toolkit gets"));
-}
-
-static void show_gpus(Doctor *doctor, const Build *build) {
-    Json *json = &doctor->out->json;
-    size_t judged = 0;
-    json_open_array(json, "verdicts");
-    for (size_t i = 0; i < doctor->state.gpus.len; i++) {
-        const Gpu *gpu = &doctor->state.gpus.at[i];
-        const char *outcome = "";
-        if (gpu->number && !build->refusal && judged < build->verdicts.len) {
-            const Verdict *verdict = &build->verdicts.at[judged++];
-            json_open_verdict(json, verdict);
-            json_close_object(json);
-            outcome = str_format(": %s", verdict_brief(verdict));
-        }
-        TABLE_ROW(&doctor->screen, str_format("GPU %zu", i),
-                  str_format("%s%s%s", gpu_prose(gpu),
-                             has_gpus_from_pci(doctor) ? ", found by its PCI id" : "", outcome));
-    }
-    json_close_array(json);
-    if (!doctor->state.gpus.len) {
-        TABLE_ROW(&doctor->screen, "GPU", "none");
-    }
-}
-
-/* Where something else is wrong too, a fix helps with the build but is no whole remedy. */
-static void offer_build_fixes(Doctor *doctor, const Options *options, ListSearch question,
-                              const Diags *diags) {
-    question.installed = other_toolkits_here(doctor->settings->policy, options);
-    FixVec fixes = find_list_fixes(&question);
-    const char *help = fixes_prose(&fixes, NULL, NULL);
-    const char *compat = forward_compatibility(&doctor->packages, &question);
-    add_help(diags, help && compat ? str_format("%s; or %s", help, compat) : help ? help : compat);
-    doctor->out->fixes = diags_errors(&doctor->out->diags) ? (FixVec){0} : fixes;
-}
-
-static Build examine_build(Doctor *doctor, const Options *options, const Toolkit *toolkit) {
-    BuildQuestion question = build_question(doctor, options, toolkit);
-    Build build = {0};
+static void examine_build(Checkup *checkup, const Options *options, const PackageQuestion *packages) {
+    const Settings *settings = checkup->settings;
+    const Toolkit *toolkit = checkup->found.toolkit;
+    Build *build = &checkup->build;
+    checkup->list = given_list(settings->policy, options);
+    BuildQuestion question = build_question(checkup);
     if (toolkit && (question.list.len || question.machines.len)) {
-        build = judge_build(&question, toolkit);
-        show_list(doctor, &question.list, &build);
+        *build = judge_build(&question, toolkit);
     }
-    show_gpus(doctor, &build);
-    if (!build.verdicts.len || build.refusal) {
-        const GpuCode *code = gpu_code_of(doctor->settings->rules, doctor->settings->platform, toolkit,
-                                          images_of_codes(&build.codes));
-        Machine driver = {.driver = doctor->state.driver};
+    if (!build->verdicts.len || build->refusal) {
+        const GpuCode *code =
+            gpu_code_of(settings->rules, settings->platform, toolkit, images_of_codes(&build->codes));
+        Machine driver = {.driver = checkup->machines.at[0].driver};
         Verdict verdict = verdict_of(code, &driver);
-        report_verdict(&verdict, NULL, &build.diags);
+        report_verdict(&verdict, NULL, &build->diags);
     }
-    question.machines = doctor->state.machines;
-    if (toolkit && diags_errors(&build.diags)) {
-        offer_build_fixes(doctor, options,
-                          (ListSearch){.build = question, .toolkits = toolkits_of_one(toolkit)},
-                          &build.diags);
-    } else if (build.toolkit && !question.list.len) {
-        Command bare = call_command(&(Call){0}, &(Diags){0});
-        judge_default_target(&doctor->packages, &bare, &build, &build.diags);
+    if (toolkit && diags_errors(&build->diags)) {
+        question.machines = checkup->machines;
+        ListSearch search = {.build = question,
+                             .toolkits = toolkits_of_one(toolkit),
+                             .installed = other_toolkits_here(settings->policy, options)};
+        checkup->fixes = fix_build(packages, &search, build);
+    } else if (build->toolkit && !question.list.len) {
+        examine_default_target(settings, &question, build);
     }
-    diags_append(&doctor->out->diags, &build.diags);
-    return build;
+    /* Where something else is wrong too, they help with the build but do not make the command pass. */
+    if (diags_errors(&checkup->diags)) {
+        checkup->fixes = (FixVec){0};
+    }
+    diags_append(&checkup->diags, &build->diags);
 }
 
-static void recommend_toolkit(Doctor *doctor) {
-    const MachineState *state = &doctor->state;
-    bool has_facts = state->numbers.len || driver_is_known(state->driver);
-    NewestToolkits newest =
-        has_facts ? newest_toolkits(doctor->settings->rules, doctor->settings->platform, &state->machines)
-                  : (NewestToolkits){0};
-    json_string(&doctor->out->json, "newest_suitable_cuda", newest.for_sass.text);
-    bool differs = version_known(newest.for_ptx) && version_compare(newest.for_ptx, newest.for_sass) != 0;
-    const char *remark = differs ? str_format(" (%s if it must run from PTX)", newest.for_ptx.text) : "";
-    if (has_facts) {
-        TABLE_ROW(&doctor->screen, "newest toolkit that suits",
-                  newest.for_sass.text ? str_format("%s%s", newest.for_sass.text, remark) : "none");
+/* ---- The command ---- */
+
+static void examine_environment(Checkup *checkup, const PackageQuestion *packages) {
+    checkup->environment = python_probe(packages->packages);
+    if (checkup->environment.root) {
+        checkup->python = judge_python(packages, &checkup->environment, checkup->found.toolkit);
+        diags_append_new(&checkup->diags, &checkup->python.diags);
+    }
+    checkup->torch_list = os_getenv("TORCH_CUDA_ARCH_LIST");
+    if (checkup->torch_list) {
+        Diags diags = judge_torch_list(packages, checkup->found.toolkit, checkup->torch_list);
+        diags_append_new(&checkup->diags, &diags);
     }
 }
 
-static bool read_options(Doctor *doctor, const Options *options) {
-    Diags *diags = &doctor->out->diags;
-    MachineVec machines = given_machines(doctor->settings, options, WITHOUT_POLICY_FLEET, diags);
-    doctor->packages = package_question(doctor->settings, options, diags);
-    doctor->question.requires_gpu = option_value(options, OPTION_REQUIRE_GPU);
-    if (!name_machine(&doctor->question, &machines)) {
-        diag_error(diags, DIAG_USAGE, "a machine has one driver")->help = "`nvcc-arch check` takes several";
+/* `given` are the machines that options name, under one driver. */
+static Checkup examine(const Options *options, PackageQuestion packages, MachineVec given,
+                       const Diags *so_far) {
+    Checkup checkup = {.settings = packages.settings,
+                       .diags = *so_far,
+                       .requires_gpu = option_value(options, OPTION_REQUIRE_GPU),
+                       .names_gpus = machines_have_gpus(&given),
+                       .names_driver = driver_is_known(given.at[0].driver),
+                       .machines = given};
+    examine_toolkit(&checkup, options);
+    /* What is known to stop every build needs no trial. */
+    checkup.has_trial =
+        checkup.found.nvcc.path && !diags_errors(&checkup.diags) && !option_value(options, OPTION_QUICK);
+    if (!checkup.names_gpus || !checkup.names_driver) {
+        checkup.here = this_machine_probe(checkup.settings->rules->catalogue);
     }
-    return !diags_errors(diags);
-}
-
-static void examine_machine(Doctor *doctor) {
-    if (!doctor->question.named_gpus.len || !driver_is_known(doctor->question.named_driver)) {
-        ThisMachine *machine = ARENA_NEW(ThisMachine);
-        *machine = this_machine_probe(doctor->settings->rules->catalogue);
-        doctor->question.machine = machine;
-        show_system(doctor, machine);
+    examine_machine(&checkup);
+    packages.machines = checkup.machines;
+    examine_build(&checkup, options, &packages);
+    if (checkup.has_trial) {
+        try_build(&checkup);
     }
-    doctor->state = judge_machine(doctor->settings->policy, &doctor->question);
-    doctor->packages.machines = doctor->state.machines;
-    diags_append(&doctor->out->diags, &doctor->state.diags);
-    show_driver(doctor);
-    list_gpus(doctor);
+    if (diags_errors(&checkup.trial.diags)) {
+        checkup.fixes = (FixVec){0};
+    }
+    examine_environment(&checkup, &packages);
+    return checkup;
 }
 
 static Status run(const Options *options, Output *out) {
     const Settings *settings = load_settings(options, &out->diags);
-    Doctor doctor = {.settings = settings, .out = out};
-    if (!settings || !read_options(&doctor, options)) {
+    if (!settings) {
         return STATUS_UNSURE;
     }
-    FoundToolkit found = find_toolkit(settings->policy, options, &out->diags);
-    examine_toolkits(options, &found, &doctor.screen, out);
-    CompilerChoice compiler =
-        found.toolkit ? examine_host_compiler(&found, &doctor.screen, out) : (CompilerChoice){0};
-    /* What is known to stop every build needs no trial. */
-    bool tries = found.nvcc.path && !diags_errors(&out->diags) && !option_value(options, OPTION_QUICK);
-    examine_machine(&doctor);
-    Build build = examine_build(&doctor, options, found.toolkit);
-    if (tries) {
-        try_build(settings, &found, build.refusal ? &(CodeVec){0} : &build.codes, &compiler, &doctor.screen,
-                  out);
-    } else {
-        json_string(&out->json, "trial", NULL);
+    MachineVec given = given_machines(settings, options, WITHOUT_POLICY_FLEET, &out->diags);
+    PackageQuestion packages = package_question(settings, options, &out->diags);
+    if (!share_driver(&given)) {
+        diag_error(&out->diags, DIAG_USAGE, "a machine has one driver")->help =
+            "`nvcc-arch check` takes several";
     }
-    recommend_toolkit(&doctor);
-    examine_python(&doctor.packages, found.toolkit, &doctor.screen, out);
-    table_draw(&doctor.screen, "", &out->text);
-    return found.toolkit ? status_of(&out->diags) : STATUS_UNSURE;
+    if (!given.len || diags_errors(&out->diags)) {
+        return STATUS_UNSURE;
+    }
+    Checkup checkup = examine(options, packages, given, &out->diags);
+    out->diags = checkup.diags;
+    out->fixes = checkup.fixes;
+    if (out->as_json) {
+        draw_checkup_json(&checkup, &out->json);
+    } else {
+        draw_checkup_text(&checkup, &out->text);
+    }
+    return checkup.found.toolkit ? status_of(&out->diags) : STATUS_UNSURE;
 }
 
 static void finish(const Options *options, Output *out, Status status) {
     (void)options;
-    out->closing = status != STATUS_YES ? "FAIL\n" : out->diags.count[LEVEL_WARNING] ? "WARN\n" : "PASS\n";
+    if (status == STATUS_YES) {
+        out->closing = out->diags.count[LEVEL_WARNING] ? "WARN\n" : "PASS\n";
+    } else {
+        out->closing = "FAIL\n";
+    }
 }
 
 const CliCommand doctor_command = {

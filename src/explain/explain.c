@@ -3,34 +3,23 @@
 
 #include <string.h>
 
-#include "arch/arch.h"
-#include "cli/cli.h"
-#include "verdict/verdict.h"
-
 /* What follows "cuda" in "cuda-12.4", "CUDA 12.4" or "cuda12.4"; null for other text. */
 static const char *after_kind(const char *thing, const char *kind) {
     const char *rest = str_after(str_lower(thing), kind);
     return rest ? rest + strspn(rest, "-_ ") : NULL;
 }
 
-static Status explain_toolkit_named(Page *page, const char *text) {
-    const Toolkit *toolkit = toolkit_named(page->settings->policy, text, &page->out->diags);
-    if (toolkit) {
-        explain_toolkit(page, toolkit);
+static void suggest_feature(const Policy *policy, const char *typed, Diag *diag) {
+    Spelling spelling = spelling_start(typed);
+    VEC_EACH (const Feature, feature, &policy->features) {
+        spelling_offer(&spelling, feature->name);
     }
-    return toolkit ? STATUS_YES : STATUS_UNSURE;
+    if (spelling.best) {
+        diag->help = str_format("did you mean the feature %s?", spelling.best);
+    }
 }
 
-static Status explain_driver_named(Page *page, const char *text) {
-    Version version;
-    if (!driver_named(page->settings->policy, text, &version, &page->out->diags)) {
-        return STATUS_UNSURE;
-    }
-    explain_driver(page, version);
-    return status_of(&page->out->diags);
-}
-
-static Status explain_hardware(Page *page, const char *thing) {
+static void explain_hardware(Page *page, const char *thing) {
     const Rules *rules = page->settings->rules;
     Diags *diags = &page->out->diags;
     Item item = item_parse(thing);
@@ -48,14 +37,14 @@ static Status explain_hardware(Page *page, const char *thing) {
         Gpu gpu = gpu_named(rules, thing, diags);
         if (gpu.number) {
             explain_gpu(page, &gpu);
+            add_wheels(page, &gpu);
         } else {
             suggest_feature(rules->policy, thing, *VEC_LAST(&diags->kept));
         }
     }
-    return status_of(diags);
 }
 
-static Status explain_name(Page *page, const char *thing) {
+static void explain_name(Page *page, const char *thing) {
     const Policy *policy = page->settings->policy;
     const char *toolkit = after_kind(thing, "cuda");
     const char *driver = after_kind(thing, "driver");
@@ -66,38 +55,53 @@ static Status explain_name(Page *page, const char *thing) {
         toolkit = policy_toolkit(policy, bare) ? thing : NULL;
         driver = policy_driver_branch(policy, bare) ? thing : NULL;
     }
-    return toolkit  ? explain_toolkit_named(page, toolkit)
-           : driver ? explain_driver_named(page, driver)
-                    : explain_hardware(page, thing);
+    Version version;
+    if (toolkit) {
+        const Toolkit *named = toolkit_named(policy, toolkit, &page->out->diags);
+        if (named) {
+            explain_toolkit(page, named);
+        }
+    } else if (!driver) {
+        explain_hardware(page, thing);
+    } else if (driver_named(policy, driver, &version, &page->out->diags)) {
+        explain_driver(page, version);
+    }
 }
 
-static Status explain(Page *page, const char *thing) {
+/* What names nothing may still be an error's number, or a message that is not known. */
+static void explain_name_or_error(Page *page, const char *thing) {
     /* No GPU's name has this many words, though a line of lspci has. */
     enum { SENTENCE = 8 };
-    if (str_equal(thing, "-")) {
-        return explain_log(page);
+    Diags *diags = &page->out->diags;
+    Diags before = *diags;
+    explain_name(page, thing);
+    if (!diags_errors(diags)) {
+        return;
     }
-    if (explain_message(page, thing)) {
-        return STATUS_YES;
-    }
-    if (is_spec(page->packages.packages, thing)) {
-        return explain_package(page, thing);
-    }
-    Diags before = page->out->diags;
-    Status status = explain_name(page, thing);
-    bool fails = diags_errors(&page->out->diags);
-    bool is_prose = strstr(str_lower(thing), "error") ||
-                    (str_split(thing, " \n").len >= SENTENCE && !strstr(thing, "NVIDIA Corporation"));
-    if (fails && strspn(thing, "0123456789") == strlen(thing) &&
+    if (strspn(thing, "0123456789") == strlen(thing) &&
         explain_message(page, str_format("error %s", thing))) {
-        page->out->diags = before;
+        *diags = before;
+    } else if (strstr(str_lower(thing), "error") ||
+               (str_split(thing, " \n").len >= SENTENCE && !strstr(thing, "NVIDIA Corporation"))) {
+        *diags = before;
+        report_unknown_message(str_format("\"%s\"", str_brief(thing)), diags);
+    }
+}
+
+static Status explain(Page *page, const Options *options, const char *thing) {
+    HostCompiler compiler = host_compiler_named(thing);
+    if (compiler.kind) {
+        explain_compiler(page, options, &compiler);
+    } else if (str_equal(thing, "-")) {
+        return explain_log(page);
+    } else if (explain_message(page, thing)) {
         return STATUS_YES;
+    } else if (is_spec(page->packages.packages, thing)) {
+        return explain_package(page, thing);
+    } else {
+        explain_name_or_error(page, thing);
     }
-    if (is_prose && fails) {
-        page->out->diags = before;
-        return report_unknown_message(str_format("\"%s\"", str_brief(thing)), &page->out->diags);
-    }
-    return status;
+    return status_of(&page->out->diags);
 }
 
 /* A bare number can be a toolkit or a driver as well as a GPU. */
@@ -126,11 +130,10 @@ static Status run(const Options *options, Output *out) {
         return STATUS_UNSURE;
     }
     const char *thing = str_trim(str_join(&options->operands, " "));
-    HostCompiler compiler = host_compiler_named(thing);
-    Status status = compiler.kind ? explain_compiler(&page, options, &compiler) : explain(&page, thing);
+    Status status = explain(&page, options, thing);
     offer_other_reading(settings->policy, thing, page.title, out);
     if (page.title) {
-        json_string(&out->json, "name", page.title);
+        page_fact(&page, NULL, "name", page.title);
         buf_printf(&out->text, "%s\n", printable(page.title));
         table_draw(&page.facts, "  ", &out->text);
     }
@@ -150,5 +153,6 @@ const CliCommand explain_command = {
         "A GPU's name may be typed in any way: \"NVIDIA GeForce RTX 4090\", 2080ti, a100, rtx 6000 ada.\n"
         "A toolkit is cuda-VERSION, a driver driver-VERSION, and a package is written as for pip or docker.\n"
         "A host compiler is such as gcc-14 or msvc-1944.\n"
-        "An error message is given as it was printed; - reads a whole log from stdin.\n",
+        "An error message is given as it was printed; - reads a whole log from stdin.\n"
+        "- also reads the table that a plain nvidia-smi prints, and names its GPUs and driver.\n",
 };

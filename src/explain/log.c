@@ -1,4 +1,5 @@
-#include "explain/explain.h"
+/* Finds the known messages in a log. */
+#include "explain/internal.h"
 
 #include <string.h>
 
@@ -183,4 +184,9 @@ SightingVec messages_in(const Messages *messages, const char *text) {
     LogScan *scan = log_begin(messages);
     log_add(scan, text, strlen(text));
     return log_end(scan);
+}
+
+const char *cause_in_log(const char *log) {
+    SightingVec sightings = messages_in(messages_load(), log);
+    return sightings.len ? sightings.at[0].message->cause : NULL;
 }

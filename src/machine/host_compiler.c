@@ -1,3 +1,4 @@
+/* Which C++ compiler a build gets, what it is, and which versions of it a toolkit takes. */
 #include "machine/machine.h"
 
 #include <string.h>
@@ -81,16 +82,17 @@ static const char *last_line_with(const StrVec *lines, const char *text) {
 }
 
 /* nvcc.profile can put another compiler first on nvcc's PATH, as Debian's does. */
-HostCompiler host_compiler_probe(const char *nvcc, const char *name, bool is_named) {
-    const char *ccbin[] = {"-ccbin", name};
-    const char *plan = "";
-    bool is_refused = nvcc && !nvcc_dry_run(nvcc, &(StrVec){ccbin, is_named ? COUNT_OF(ccbin) : 0, 0}, &plan);
-    StrVec lines = str_split(plan, "\r\n");
+HostCompiler host_compiler_probe(const char *nvcc, const CompilerChoice *choice) {
+    const char *ccbin[] = {"-ccbin", choice->name};
+    StrVec arguments = {ccbin, choice->variable ? COUNT_OF(ccbin) : 0, 0};
+    const char *dry_run = "";
+    bool is_refused = nvcc && !nvcc_dry_run(nvcc, &arguments, &dry_run);
+    StrVec lines = str_split(dry_run, "\r\n");
     const char *setting = last_line_with(&lines, "#$ PATH=");
     const char *variable = os_getenv("PATH");
     const char *own_path = variable ? str_copy(variable, strlen(variable)) : NULL;
     os_setenv("PATH", setting ? strchr(setting, '=') + 1 : own_path);
-    HostCompiler compiler = ask_compiler(name);
+    HostCompiler compiler = ask_compiler(choice->name);
     os_setenv("PATH", own_path);
     compiler.refusal = is_refused ? last_line_with(&lines, "nvcc fatal") : NULL;
     return compiler;
@@ -129,10 +131,7 @@ Range host_config_range_in(const char *header, CompilerKind kind) {
                                         : one_less(version_after(condition, str_format("%s>=", macro)))};
 }
 
-Range host_config_range(const char *nvcc, CompilerKind kind) {
-    if (!nvcc) {
-        return (Range){0};
-    }
+static const char *host_config_of(const char *nvcc) {
     const char *folder = path_parent(nvcc);
     const char *root = path_join(folder ? folder : ".", "..");
     StrVec targets = {0};
@@ -142,14 +141,17 @@ Range host_config_range(const char *nvcc, CompilerKind kind) {
         const char *base = i == 0 ? root : path_join(path_join(root, "targets"), targets.at[i - 1]);
         file_read(path_join(base, "include/crt/host_config.h"), OS_OUTPUT_LIMIT, &header);
     }
-    return host_config_range_in(buf_text(&header), kind);
+    return buf_text(&header);
 }
 
-Range policy_compiler_range(const ToolkitEntry *toolkit, CompilerKind kind) {
-    if (kind == COMPILER_GCC) {
-        return toolkit->gcc;
+CompilerRange host_compiler_range(const char *nvcc, const ToolkitEntry *toolkit, CompilerKind kind) {
+    Range in_header = nvcc ? host_config_range_in(host_config_of(nvcc), kind) : (Range){0};
+    if (range_known(in_header)) {
+        return (CompilerRange){in_header, true};
     }
-    return kind == COMPILER_CLANG ? toolkit->clang : toolkit->msvc;
+    const Range in_policy[] = {
+        [COMPILER_GCC] = toolkit->gcc, [COMPILER_CLANG] = toolkit->clang, [COMPILER_MSVC] = toolkit->msvc};
+    return (CompilerRange){in_policy[kind], false};
 }
 
 static void read_flags(const char *variable, const char *text, CompilerChoice *choice) {
@@ -165,16 +167,16 @@ static void read_flags(const char *variable, const char *text, CompilerChoice *c
     }
 }
 
-/* Older releases pass NVCC_CCBIN over, and then plan commands that do not name it. */
-static bool is_passed_over(const char *ccbin, const char *plan) {
+/* Older releases pass NVCC_CCBIN over, and their dry run then does not name it. */
+static bool is_passed_over(const char *ccbin, const char *dry_run) {
     StrVec parts = str_split(ccbin, "/\\");
-    return plan && parts.len && strstr(plan, "#$ ") && !strstr(plan, *VEC_LAST(&parts));
+    return dry_run && parts.len && strstr(dry_run, "#$ ") && !strstr(dry_run, *VEC_LAST(&parts));
 }
 
 /* As nvcc chooses, with CMake's variable in place of the default. */
 CompilerChoice choose_compiler(const CompilerSettings *settings) {
     CompilerChoice choice = {.name = settings->usual};
-    if (settings->nvcc_ccbin && !is_passed_over(settings->nvcc_ccbin, settings->plan)) {
+    if (settings->nvcc_ccbin && !is_passed_over(settings->nvcc_ccbin, settings->dry_run)) {
         choice = (CompilerChoice){.name = settings->nvcc_ccbin, .variable = "NVCC_CCBIN"};
     } else if (settings->cudahostcxx) {
         choice =
@@ -185,84 +187,14 @@ CompilerChoice choose_compiler(const CompilerSettings *settings) {
     return choice;
 }
 
-static bool takes(const ToolkitEntry *entry, const HostCompiler *compiler) {
-    Range range = policy_compiler_range(entry, compiler->kind);
-    return range_known(range) && range_holds(range, compiler->version);
-}
-
-StrVec toolkits_for_compiler(const Policy *policy, const HostCompiler *compiler) {
-    StrVec versions = {0};
-    VEC_EACH (const ToolkitEntry, entry, &policy->toolkits) {
-        if (takes(entry, compiler)) {
-            VEC_PUSH(&versions, entry->version.text);
-        }
+CompilerChoice host_compiler_choice(const char *nvcc) {
+    CompilerSettings settings = {.usual = os_traits.host_compiler,
+                                 .nvcc_ccbin = os_getenv("NVCC_CCBIN"),
+                                 .cudahostcxx = os_getenv("CUDAHOSTCXX"),
+                                 .prepend_flags = os_getenv("NVCC_PREPEND_FLAGS"),
+                                 .append_flags = os_getenv("NVCC_APPEND_FLAGS")};
+    if (nvcc && settings.nvcc_ccbin) {
+        nvcc_dry_run(nvcc, &(StrVec){0}, &settings.dry_run);
     }
-    return versions;
-}
-
-static StrVec other_toolkits(const Toolkit *toolkit, const HostCompiler *compiler) {
-    StrVec all = toolkits_for_compiler(toolkit->policy, compiler);
-    StrVec others = {0};
-    VEC_EACH (const char *, version, &all) {
-        if (version_compare(version_leading(*version), toolkit->entry.version) > 0) {
-            VEC_PUSH(&others, *version);
-        }
-    }
-    for (size_t i = all.len; i-- > 0;) {
-        if (version_compare(version_leading(all.at[i]), toolkit->entry.version) < 0) {
-            VEC_PUSH(&others, all.at[i]);
-        }
-    }
-    return others;
-}
-
-CompilerFit judge_compiler_fit(const Toolkit *toolkit, Range in_header, const HostCompiler *compiler) {
-    bool is_from_header = range_known(in_header);
-    Range range = is_from_header ? in_header : policy_compiler_range(&toolkit->entry, compiler->kind);
-    return (CompilerFit){range, is_from_header, range_holds(range, compiler->version),
-                         other_toolkits(toolkit, compiler)};
-}
-
-/* NVCC_CCBIN is not offered, because not every release reads it. */
-static const char *how_to_name(const CompilerChoice *choice) {
-    return choice->variable
-               ? str_format("name it in %s", choice->variable)
-               : "name it with -ccbin, which NVCC_PREPEND_FLAGS can hold, or for CMake in CUDAHOSTCXX";
-}
-
-/* No other toolkit is offered, because it might not suit the list, the GPUs or the driver. */
-static void report_range(const CompilerQuestion *question, Level level, CompilerAnswer *answer) {
-    const char *word = compiler_words[question->compiler.kind];
-    const char *version = question->compiler.version.text;
-    Diag *diag = diag_add(&answer->diags, level, DIAG_HOST_COMPILER, "%s does not take %s %s",
-                          question->toolkit->name, word, version);
-    diag->note = str_format("`nvcc-arch explain %s-%s` names the toolkits that do", word, version);
-    diag->help = str_format("install %s %s, and %s", word, range_prose(answer->fit.range),
-                            how_to_name(&question->choice));
-}
-
-CompilerAnswer judge_compiler(const CompilerQuestion *question) {
-    const HostCompiler *compiler = &question->compiler;
-    const CompilerChoice *choice = &question->choice;
-    CompilerAnswer answer = {0};
-    /* An assumed toolkit may well be used on another machine, with another compiler. */
-    Level level = question->is_assumed || choice->allows_unsupported ? LEVEL_WARNING : LEVEL_ERROR;
-    if (!compiler->kind) {
-        diag_add(&answer.diags, compiler->path ? LEVEL_WARNING : level, DIAG_HOST_COMPILER,
-                 compiler->path ? "the host compiler %s does not answer as GCC, Clang or MSVC do for C++"
-                                : "the host compiler %s was not found",
-                 choice->name)
-            ->help = str_format("install a C++ compiler, and %s; on Windows, use a developer prompt",
-                                how_to_name(choice));
-        return answer;
-    }
-    answer.fit = judge_compiler_fit(question->toolkit, question->in_header, compiler);
-    if (!answer.fit.is_accepted) {
-        report_range(question, level, &answer);
-    } else if (compiler->refusal) {
-        diag_add(&answer.diags, level, DIAG_HOST_COMPILER,
-                 "a dry run of nvcc fails with the host compiler %s", compiler->path)
-            ->note = compiler->refusal;
-    }
-    return answer;
+    return choose_compiler(&settings);
 }

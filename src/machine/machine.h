@@ -162,7 +162,7 @@ typedef VEC(InstalledToolkit) InstalledVec;
 
 InstalledVec installed_toolkits(const Policy *policy, NvccSearch search);
 
-/* The NVIDIA driver and the GPUs of this machine. */
+/* The NVIDIA driver and the GPUs of this machine: this_machine.c */
 
 /* The first argument with which this program starts itself to call the driver. */
 #define DRIVER_CHILD_ARGUMENT "--nvcc-arch-ask-driver"
@@ -172,19 +172,15 @@ typedef enum {
     DRIVER_NO_DEVICE,
     DRIVER_DEVICES_HIDDEN,
     /* From here on the library is of no use, and says nothing about the GPUs. */
-    DRIVER_NO_LIBRARY,
-    DRIVER_STUB,
-    DRIVER_MISMATCH,
-    DRIVER_COMPAT_REFUSED,
+    DRIVER_MISSING, /* or only the toolkit's stub is there */
     DRIVER_FAILED,
-    DRIVER_CRASHED,
-    DRIVER_HUNG,
+    DRIVER_SILENT, /* it crashed or hung */
 } DriverState;
 
 typedef struct {
     DriverState state;
     const char *trouble; /* unless it works: what is wrong, and the one thing to do */
-    const char *remedy;
+    const char *help;
     Version version; /* either may be unknown */
     Version cuda;
     const char *nvml_trouble; /* the other library crashed or hung, after this one had answered; or null */
@@ -205,17 +201,18 @@ NativeGpus this_machine_native(const ThisMachine *machine);
 /* The child's side: hands each line of its answer to `say` as soon as it is known. */
 void driver_answer(void (*say)(const char *line));
 
-/* What the kernel's files tell; on a system without them, nothing. NVCC_ARCH_SYSROOT moves them all. */
-GpuVec system_pci_gpus(Catalogue *catalogue);
-Version system_driver_version(void);
-bool system_is_wsl(void);
-bool system_is_jetson(void);
-
-/* The C++ compiler that nvcc calls, and which versions of it a toolkit takes. */
+/* The C++ compiler that nvcc calls, and which versions of it a toolkit takes: host_compiler.c */
 
 typedef enum { COMPILER_UNKNOWN, COMPILER_GCC, COMPILER_CLANG, COMPILER_MSVC } CompilerKind;
 
 extern const char *const compiler_words[];
+
+typedef struct {
+    const char *name;     /* as for -ccbin: a program, or the folder that holds the usual one */
+    const char *variable; /* that names it; null for the usual one */
+    bool is_for_cmake;    /* nvcc itself does not read that variable */
+    bool allows_unsupported;
+} CompilerChoice;
 
 typedef struct {
     const char *path; /* null where it was not found */
@@ -224,24 +221,24 @@ typedef struct {
     const char *refusal; /* nvcc's last word, where it will not work with it */
 } HostCompiler;
 
-/* `name` is as for nvcc's -ccbin: a program, or the folder that holds the usual one. It is looked for
- * where `nvcc` looks, unless that is null. `is_named` says that nvcc would not choose it by itself. */
-HostCompiler host_compiler_probe(const char *nvcc, const char *name, bool is_named);
+typedef struct {
+    Range versions; /* unknown where neither the header nor the policy tells; it then holds any */
+    bool is_from_header;
+} CompilerRange;
 
-/* What a user types: "gcc-14", "clang 19.1", "msvc-1944" or "msvc-19.44". Its kind is unknown for other text.
- */
+/* In these three, `nvcc` may be null, and is then not asked. */
+
+/* The one that this environment's variables give a build. */
+CompilerChoice host_compiler_choice(const char *nvcc);
+/* Looks for it where nvcc does, and runs it. */
+HostCompiler host_compiler_probe(const char *nvcc, const CompilerChoice *choice);
+/* As the crt/host_config.h beside nvcc says, or else the policy. */
+CompilerRange host_compiler_range(const char *nvcc, const ToolkitEntry *toolkit, CompilerKind kind);
+
+/* As a user types it: "gcc-14", "clang 19.1" or "msvc-1944". Its kind is unknown for other text. */
 HostCompiler host_compiler_named(const char *text);
 
-/* From the crt/host_config.h of the toolkit that `nvcc` belongs to; unknown where that is null or not found.
- */
-Range host_config_range(const char *nvcc, CompilerKind kind);
-Range policy_compiler_range(const ToolkitEntry *toolkit, CompilerKind kind);
-
-/* The parsers. */
-HostCompiler host_compiler_in(const char *output);
-Range host_config_range_in(const char *header, CompilerKind kind);
-
-/* Which host compiler a build gets, and whether a toolkit takes it. */
+/* The parts of those that do not reach the system. */
 
 /* Each may be null. */
 typedef struct {
@@ -250,45 +247,12 @@ typedef struct {
     const char *cudahostcxx;
     const char *prepend_flags;
     const char *append_flags;
-    const char *plan; /* of a dry run that saw NVCC_CCBIN alone */
+    const char *dry_run; /* of an nvcc that saw NVCC_CCBIN alone */
 } CompilerSettings;
 
-typedef struct {
-    const char *name;
-    const char *variable; /* that names it; null for the usual one */
-    bool is_for_cmake;    /* nvcc itself does not read that variable */
-    bool allows_unsupported;
-} CompilerChoice;
-
 CompilerChoice choose_compiler(const CompilerSettings *settings);
-
-/* The policy's toolkits that take a compiler, the oldest first. */
-StrVec toolkits_for_compiler(const Policy *policy, const HostCompiler *compiler);
-
-typedef struct {
-    Range range; /* unknown where neither the header nor the policy has one; any version is then accepted */
-    bool is_from_header;
-    bool is_accepted;
-    StrVec other_toolkits; /* that take it: the newer from the nearest on, then the older */
-} CompilerFit;
-
-/* `in_header` is the range in the toolkit's host_config.h, if that was found. */
-CompilerFit judge_compiler_fit(const Toolkit *toolkit, Range in_header, const HostCompiler *compiler);
-
-typedef struct {
-    const Toolkit *toolkit;
-    bool is_assumed; /* the toolkit is not on this machine */
-    CompilerChoice choice;
-    HostCompiler compiler;
-    Range in_header;
-} CompilerQuestion;
-
-typedef struct {
-    CompilerFit fit; /* zeroed for a compiler of unknown kind */
-    Diags diags;
-} CompilerAnswer;
-
-CompilerAnswer judge_compiler(const CompilerQuestion *question);
+HostCompiler host_compiler_in(const char *output);
+Range host_config_range_in(const char *header, CompilerKind kind);
 
 /* A fleet: the machines that code must run on, as people list them and as nvidia-smi prints them. */
 

@@ -1,5 +1,5 @@
 /* A log gives the same messages however it is cut into pieces, and each has a next command. */
-#include "explain/diagnosis.h"
+#include "explain/internal.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,18 +1,25 @@
 #include "builtin.h"
 #include "check.h"
 #include "commands/internal.h"
-#include "doctor/this_machine.h"
+#include "doctor/internal.h"
 
-static void what_is_named_takes_the_place_of_what_is_missing(const Policy *policy) {
-    ThisMachine machine = {
-        .state = DRIVER_NO_DEVICE, .trouble = "no device", .version = version_leading("580.65.06")};
-    MachineQuestion question = {.machine = &machine, .requires_gpu = true};
-    MachineState state = judge_machine(policy, &question);
-    CHECK_TEXT(diags_first_error(&state.diags)->code, "no-gpu");
-    VEC_PUSH(&question.named_gpus, (Gpu){"H100", 90});
-    state = judge_machine(policy, &question);
-    CHECK(!state.diags.kept.len && state.numbers.len == 1 && state.numbers.at[0] == 90);
-    CHECK_TEXT(state.driver.version.text, "580.65.06");
+static Checkup examined(const Settings *settings, Gpu named) {
+    Checkup checkup = {
+        .settings = settings,
+        .requires_gpu = true,
+        .names_gpus = named.number,
+        .here = {.state = DRIVER_NO_DEVICE, .trouble = "no device", .version = version_leading("580.65.06")}};
+    VEC_PUSH(&checkup.machines, (Machine){.gpu = named});
+    examine_machine(&checkup);
+    return checkup;
+}
+
+static void what_is_named_takes_the_place_of_what_is_missing(const Settings *settings) {
+    Checkup checkup = examined(settings, (Gpu){"", 0});
+    CHECK_TEXT(diags_first_error(&checkup.diags)->code, "no-gpu");
+    checkup = examined(settings, (Gpu){"H100", 90});
+    CHECK(!checkup.diags.kept.len && checkup.machines.len == 1 && checkup.machines.at[0].gpu.number == 90);
+    CHECK_TEXT(checkup.machines.at[0].driver.version.text, "580.65.06");
 }
 
 static void an_entry_is_held_against_nvcc(const Toolkit *toolkit) {
@@ -28,7 +35,7 @@ static void an_entry_is_held_against_nvcc(const Toolkit *toolkit) {
 
 int main(void) {
     Settings settings = builtin_settings();
-    what_is_named_takes_the_place_of_what_is_missing(settings.policy);
+    what_is_named_takes_the_place_of_what_is_missing(&settings);
     an_entry_is_held_against_nvcc(cuda(&settings, "13.0"));
     return check_status();
 }
