@@ -5,6 +5,7 @@
 #include "front_end/front_end.h"
 #include "machine/machine.h"
 #include "os/os.h"
+#include "shim/shim.h"
 
 static void say_line(const char *line) {
     /* Starts on a line of its own, whatever the driver library has printed. */

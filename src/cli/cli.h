@@ -99,9 +99,20 @@ typedef uint64_t OptionSet;
     (OPTION_BIT(OPTION_ONLY) | OPTION_BIT(OPTION_SUPPORTS) | OPTION_BIT(OPTION_NEEDS) |                      \
      OPTION_BIT(OPTION_FROM))
 
+/* What a shim found around it when it was made. */
+typedef struct {
+    const char *default_list; /* CUDAARCHS, or null */
+    Buf policy;               /* the content of --policy */
+    IntVec fleet;
+    NativeGpus native;
+    Version cuda;
+    TargetVec targets; /* of a toolkit outside the policy */
+} Frozen;
+
 typedef struct {
     StrVec values[OPTION_COUNT]; /* a switch has an empty one for each time that it was given */
     StrVec operands;
+    const Frozen *frozen; /* for a shim's options: it takes the place of the variables and this machine */
 } Options;
 
 /* `accepted` has an OPTION_BIT for each option of the command's own. Reads on after an error. */
@@ -155,7 +166,10 @@ typedef struct {
     UnsupportedMode unsupported;
     PtxMode ptx;
     SourceVec native_fallback;
+    SourceVec default_list; /* CUDAARCHS, or else the policy's; an empty list is not set */
+    SourceVec override;     /* --override, or else NVCC_ARCH_OVERRIDE */
     bool minimal;
+    bool minimises_override; /* else `minimal` is not for an override */
 } Settings;
 
 /* The toolkit may be null, for a request that is to be given one later. */
@@ -166,6 +180,8 @@ const char *policy_file(const Options *options);
 /* With a null file, the built-in policy alone. */
 Rules *load_rules(const char *file, Diags *diags);
 const Settings *load_settings(const Options *options, Diags *diags);
+/* Whether the settings would have an override, CUDAARCHS or a policy file. It reads no policy. */
+bool has_list_or_policy(const Options *options);
 
 typedef struct {
     const Toolkit *toolkit; /* null after an error */
@@ -174,8 +190,6 @@ typedef struct {
 
 /* The toolkit that --cuda names, or else that of nvcc. */
 FoundToolkit find_toolkit(const Policy *policy, const Options *options, Diags *diags);
-/* Makes the first message about the toolkit, which may be null, say which nvcc that is and why. */
-void name_nvcc(Diags *diags, const Toolkit *toolkit, Nvcc nvcc);
 
 /* The nvccs of this machine, for a fix to name. None under --cuda, which promises to run no nvcc. */
 InstalledVec other_toolkits_here(const Policy *policy, const Options *options);
@@ -183,12 +197,10 @@ InstalledVec other_toolkits_here(const Policy *policy, const Options *options);
 FixVec fixes_on_this_machine(const BuildQuestion *question, const ToolkitVec *toolkits,
                              const Options *options);
 
-/* The settings's request, with the options that choose targets. False after an error. */
+/* The request of the settings, with the options that choose targets. False after an error. */
 bool read_request(const Settings *settings, const Options *options, Request *request, Diags *diags);
 
-/* CUDAARCHS, then the policy's default; empty where there is neither. */
-SourceVec default_list(const Policy *policy);
-/* The operands, or else the default. */
+/* The operands, or else the default list. */
 SourceVec given_list(const Policy *policy, const Options *options);
 
 NativeGpus native_gpus(const ThisMachine *machine, Diags *diags);

@@ -1,8 +1,8 @@
+/* The table of options, and how their values are read. */
 #include "cli/cli.h"
 
 #include <string.h>
 
-#include "base/base.h"
 #include "os/os.h"
 
 static const struct {
@@ -137,6 +137,9 @@ const char *option_value(const Options *options, OptionId id) {
 
 Source option_setting(const Options *options, OptionId id) {
     const char *value = option_value(options, id);
+    if (options->frozen) {
+        return (Source){str_format("the shim's %s=", table[id].name), value};
+    }
     if (value || !table[id].variable) {
         return (Source){str_format("%s=", table[id].name), value};
     }

@@ -1,9 +1,13 @@
-#include "front_end/front_end.h"
+/* Reads a command line as nvcc does, and takes words out of it without editing the user's files. */
+#include "front_end/internal.h"
 
 #include <string.h>
 
+#include "os/os.h"
+
 /* A file that names itself many times over would otherwise be read without end. */
 enum { OPTIONS_FILE_LIMIT = 4096 };
+enum { OPTIONS_SIZE_LIMIT = 16 << 20, OPTIONS_WORD_LIMIT = 1 << 18, OPTIONS_DEPTH_LIMIT = 32 };
 
 typedef VEC(Word) WordVec;
 
@@ -47,10 +51,12 @@ static const char *read_options_file(Scanner *scanner, const char *path) {
         scanner->command.unseen = str_format("the options file %s is not a file that can be read", path);
     } else if (content.len > room) {
         scanner->command.unseen = "its options files are larger than the limit of 16 MiB";
-    } else if (strlen(buf_text(&content)) < 4 && strlen(buf_text(&content)) < content.len) {
-        scanner->command.unseen = str_format("the options file %s is UTF-16, or not text", path);
-        diag_warning(scanner->diags, DIAG_OPTIONS_FILE, "%s", scanner->command.unseen)->help =
-            scanner->input->syntax.is_windows ? "save it in the ANSI code page" : "save it as UTF-8";
+    } else {
+        scanner->command.unseen = not_text_reason(str_format("the options file %s", path), &content, 4);
+        if (scanner->command.unseen) {
+            diag_warning(scanner->diags, DIAG_OPTIONS_FILE, "%s", scanner->command.unseen)->help =
+                scanner->input->syntax.is_windows ? "save it in the ANSI code page" : "save it as UTF-8";
+        }
     }
     if (scanner->command.unseen) {
         return NULL;
@@ -187,6 +193,23 @@ Command command_scan(const CommandInput *input, Diags *diags) {
     }
     scanner.command.makes_no_sass |= !scanner.command.has_cuda_source;
     return scanner.command;
+}
+
+/* Reading a pipe would take its content away from nvcc. */
+static bool read_regular_file(const char *path, size_t limit, Buf *content) {
+    return os_stat(path).kind == OS_REGULAR && !str_after(path, "/dev/fd/") &&
+           !str_equal(path, "/dev/stdin") && file_read(path, limit, content);
+}
+
+FileSyntax options_file_syntax(void) {
+    return (FileSyntax){str_equal(os_traits.platform, "windows"), os_traits.from_code_page,
+                        os_traits.to_code_page};
+}
+
+Command call_command(const Call *call, Diags *diags) {
+    CommandInput input = {call->arguments, os_getenv("NVCC_PREPEND_FLAGS"), os_getenv("NVCC_APPEND_FLAGS"),
+                          read_regular_file, options_file_syntax()};
+    return command_scan(&input, diags);
 }
 
 Command command_copy(const Command *command) {

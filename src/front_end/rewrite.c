@@ -1,28 +1,24 @@
-#include "front_end/front_end.h"
+/* Puts the settings to a command: an override, a default list, or else a check of its own flags. */
+#include "front_end/internal.h"
 
 #include <string.h>
-
-#include "arch/arch.h"
-#include "front_end/arch_flags.h"
-#include "front_end/fit.h"
 
 typedef struct {
     const Request *request;
     Command *command;
     Diags *diags;
     StrVec added;
-    bool names_native;
     bool changes_targets;
 } Rewriter;
 
-const SourceVec *rewrite_list_for(const RewriteSettings *settings, const Command *command) {
+const SourceVec *rewrite_list_for(const Settings *settings, const Command *command) {
     if (settings->override.len) {
         return &settings->override;
     }
     return !command->arch_options.len && settings->default_list.len ? &settings->default_list : NULL;
 }
 
-bool rewrite_needs_gpus(const Request *request, const RewriteSettings *settings, const Command *command) {
+bool rewrite_needs_gpus(const Request *request, const Settings *settings, const Command *command) {
     const SourceVec *list = rewrite_list_for(settings, command);
     if (list) {
         return list_needs_gpus(request, list);
@@ -71,8 +67,8 @@ CodeVec command_codes(const Request *request, const Command *command) {
     return codes_of(&flags.effective, false);
 }
 
-static Request request_for_flags(const Request *request, const RewriteSettings *settings,
-                                 const Command *command, const ArchFlagVec *flags) {
+static Request request_for_flags(const Request *request, const Settings *settings, const Command *command,
+                                 const ArchFlagVec *flags) {
     Request own = *request;
     own.choices.minimal &= settings->override.len ? settings->minimises_override : !flags->len;
     if (settings->override.len) {
@@ -82,37 +78,25 @@ static Request request_for_flags(const Request *request, const RewriteSettings *
     return own;
 }
 
-Request rewrite_request(const Request *request, const RewriteSettings *settings, const Command *command) {
+Request rewrite_request(const Request *request, const Settings *settings, const Command *command) {
     Diags ignored = {0};
     ArchFlags flags = arch_flags_read(command, request->toolkit, &ignored);
     return request_for_flags(request, settings, command, &flags.effective);
 }
 
-static const char *add_fitted(Rewriter *rewriter, const CodeVec *codes) {
-    const Request *request = rewriter->request;
-    return fit_codes(rewriter->command, &request->rules->policy->platforms[request->platform], codes,
-                     &rewriter->added);
-}
-
 static void add_default(Rewriter *rewriter, const SourceVec *list) {
     Resolution resolution = resolve_list(rewriter->request, list, rewriter->diags);
-    /* The command is valid without a default that does not fit. Most lists have several targets, so for
+    /* The command is valid without a default that it cannot take. Most lists have several targets, so for
      * -cubin that is no news. */
-    const char *problem = add_fitted(rewriter, &resolution.codes);
-    if (problem && !is_cubin_of_several(rewriter->command, &resolution.codes)) {
+    const char *problem =
+        write_flags(rewriter->request, rewriter->command, &resolution.codes, &rewriter->added);
+    bool is_cubin_of_several =
+        rewriter->command->single_output == NVCC_CUBIN && without_ptx(&resolution.codes).len > 1;
+    if (problem && !is_cubin_of_several) {
         diag_warning(rewriter->diags, DIAG_NO_FIT, "%s is not applied, and nvcc builds its default: %s",
                      source_origin(&list->at[0]), problem);
     }
     rewriter->changes_targets = rewriter->added.len > 0;
-}
-
-CodeVec with_same_lto(const CodeVec *old, const CodeVec *codes) {
-    CodeVec result = codes_have_kind(old, CODE_LTO) ? codes_for_lto(codes) : (CodeVec){0};
-    if (codes_have_kind(old, CODE_SASS) || !codes_have_kind(old, CODE_LTO)) {
-        codes_append(&result, codes);
-    }
-    codes_normalise(&result);
-    return result;
 }
 
 static bool same_codes(const CodeVec *a, const CodeVec *b) {
@@ -129,7 +113,7 @@ static void apply_override(Rewriter *rewriter, const ArchFlagVec *flags, const S
     CodeVec old = codes_of(flags, false);
     CodeVec codes = with_same_lto(&old, &resolution.codes);
     command_drop(rewriter->command, &rewriter->command->arch_options);
-    const char *problem = add_fitted(rewriter, &codes);
+    const char *problem = write_flags(rewriter->request, rewriter->command, &codes, &rewriter->added);
     rewriter->changes_targets = !same_codes(&old, &codes);
     if (problem) {
         diag_error(rewriter->diags, DIAG_NO_FIT, "%s does not fit this command: %s",
@@ -143,7 +127,7 @@ static void apply_override(Rewriter *rewriter, const ArchFlagVec *flags, const S
 static bool takes_native_over(const Rewriter *rewriter, const Item *item) {
     const Request *request = rewriter->request;
     return str_equal(item->text, "native") &&
-           (request->native.why_none ? request->native_fallback.len > 0 : rewriter->names_native);
+           (request->native.why_none ? request->native_fallback.len > 0 : rewriter->command->misses_gpus);
 }
 
 static void spell_out_native(const Rewriter *rewriter, Item *item) {
@@ -173,7 +157,7 @@ static void replace_changed(Rewriter *rewriter, const ArchFlagVec *flags, const 
             VEC_PUSH(&missing, *code);
         }
     }
-    const char *problem = add_fitted(rewriter, &missing);
+    const char *problem = write_flags(rewriter->request, rewriter->command, &missing, &rewriter->added);
     VEC_EACH (ArchFlag *const, flag, flags) {
         if (!problem && ((*flag)->item.changed || replaces_all)) {
             command_drop(rewriter->command, &(*flag)->occurrences);
@@ -209,10 +193,10 @@ static void check_flags(Rewriter *rewriter, const ArchFlags *flags) {
     if (rewriter->changes_targets && !diags_errors(rewriter->diags)) {
         replace_changed(rewriter, &flags->effective, &resolution.codes);
     }
-    const char *misfit =
-        rewriter->changes_targets ? NULL : own_flags_misfit(rewriter->command, &resolution.codes);
-    if (misfit && rewriter->request->toolkit->basis == TOOLKIT_LISTED) {
-        diag_error(rewriter->diags, DIAG_NO_FIT, "%s", misfit);
+    const char *problem =
+        rewriter->changes_targets ? NULL : own_flags_problem(rewriter->command, &resolution.codes);
+    if (problem && rewriter->request->toolkit->basis == TOOLKIT_LISTED) {
+        diag_error(rewriter->diags, DIAG_NO_FIT, "%s", problem);
     }
 }
 
@@ -245,16 +229,16 @@ static void warn_of_device_link(Diags *diags) {
                  "these settings";
 }
 
-Invocation rewrite_command(const Request *request, const RewriteSettings *settings, Command *command,
+Invocation rewrite_command(const Request *request, const Settings *settings, const Command *command,
                            Diags *diags) {
     Diags syntax = {0};
     ArchFlags flags = arch_flags_read(command, request->toolkit, &syntax);
     Request own = request_for_flags(request, settings, command, &flags.effective);
-    Rewriter rewriter = {
-        .request = &own, .command = command, .diags = diags, .names_native = settings->names_native};
+    Command changed = command_copy(command);
+    Rewriter rewriter = {.request = &own, .command = &changed, .diags = diags};
     const SourceVec *list = rewrite_list_for(settings, command);
     if (is_valid_cmake_probe(&own, command)) {
-        return command_invocation(command, &rewriter.added);
+        return command_invocation(&changed, &rewriter.added);
     }
     if (settings->override.len && !override_applies(&own, list)) {
         diag_warning(diags, DIAG_OVERRIDE, "%s is not applied: this command has only a and f targets",
@@ -273,9 +257,9 @@ Invocation rewrite_command(const Request *request, const RewriteSettings *settin
         diags_append(diags, &syntax);
         check_flags(&rewriter, &flags);
     }
-    if (settings->is_launcher && command->relocatable && rewriter.changes_targets && !diags_errors(diags) &&
+    if (command->is_launched && command->relocatable && rewriter.changes_targets && !diags_errors(diags) &&
         has_word_with(command, "CMakeFiles")) {
         warn_of_device_link(diags);
     }
-    return command_invocation(command, &rewriter.added);
+    return command_invocation(&changed, &rewriter.added);
 }

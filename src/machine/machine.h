@@ -108,8 +108,14 @@ Version nvcc_await_version(NvccQuestion *question);
 
 /* The targets that nvcc names; none where it does not. */
 TargetVec nvcc_targets(const Policy *policy, const char *path);
-/* Whether nvcc takes these arguments in a dry run; `plan` gets what it printed. */
-bool nvcc_dry_run(const char *path, const StrVec *arguments, const char **plan);
+/* Whether nvcc takes these arguments in a dry run; `dry_run` gets what it printed. */
+bool nvcc_dry_run(const char *path, const StrVec *arguments, const char **dry_run);
+
+/* A shim's nvcc is a copy of this program with a record at the end of the file. In every release the record
+ * starts with the path of the real nvcc and a NUL. It is empty, and that path null, for any other file. */
+Buf shim_record_read(const char *path);
+void shim_record_append(Buf *program, const Buf *record);
+const char *nvcc_behind_shim(const char *path);
 
 /* Where a toolkit keeps its parts. All are absolute. */
 typedef struct {
@@ -148,8 +154,10 @@ TargetVec nvcc_targets_in(const char *output, const char *quote);
 const Toolkit *toolkit_of_version(const Policy *policy, Version version, TargetVec targets, Diags *diags);
 /* The same for a version as it was typed. */
 const Toolkit *toolkit_named(const Policy *policy, const char *text, Diags *diags);
-/* The same for a version that the nvcc at `path` reported. */
-const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags);
+/* The same for an nvcc that was asked its version: awaits the answer, and calls name_nvcc(). */
+const Toolkit *toolkit_of_nvcc(const Policy *policy, Nvcc nvcc, NvccQuestion *asked, Diags *diags);
+/* Makes the first message about the toolkit, which may be null, say which nvcc that is and why. */
+void name_nvcc(Diags *diags, const Toolkit *toolkit, Nvcc nvcc);
 /* Adds the toolkits of a version or a range. False after an error. */
 bool toolkits_named(const Policy *policy, const char *text, ToolkitVec *toolkits, Diags *diags);
 

@@ -1,8 +1,7 @@
+/* Asks an nvcc about itself, and looks behind one that is a shim. */
 #include "machine/machine.h"
 
 #include <string.h>
-
-#include "shim/shim.h"
 
 /* Some releases judge the flags in these variables before they answer anything. */
 static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", NULL};
@@ -106,28 +105,64 @@ TargetVec nvcc_targets(const Policy *policy, const char *path) {
     return targets.len ? targets : in_help;
 }
 
-bool nvcc_dry_run(const char *path, const StrVec *arguments, const char **plan) {
+/* After the program come the record, its size in decimal, and this mark. */
+static const char shim_mark[] = " bytes of settings for an nvcc-arch shim\n";
+
+enum { SIZE_DIGITS = 9, ENDING_SIZE = SIZE_DIGITS + sizeof shim_mark - 1 };
+
+void shim_record_append(Buf *program, const Buf *record) {
+    buf_add_bytes(program, record->at, record->len);
+    buf_printf(program, "%0*zu%s", SIZE_DIGITS, record->len, shim_mark);
+}
+
+static Buf record_before(OsFile *file, uint64_t end) {
+    char ending[ENDING_SIZE + 1] = {0};
+    if (!os_read_at(file, end, ending, ENDING_SIZE) || !str_equal(ending + SIZE_DIGITS, shim_mark)) {
+        return (Buf){0};
+    }
+    size_t size = strtoul(ending, NULL, 10);
+    char *bytes = size && size <= end ? arena_alloc(size + 1) : NULL;
+    return bytes && os_read_at(file, end - size, bytes, size) ? (Buf){bytes, size, size + 1} : (Buf){0};
+}
+
+Buf shim_record_read(const char *path) {
+    uint64_t size = os_stat(path).size;
+    OsFile *file = size > ENDING_SIZE ? os_open(path) : NULL;
+    if (!file) {
+        return (Buf){0};
+    }
+    Buf record = record_before(file, size - ENDING_SIZE);
+    os_close(file);
+    return record;
+}
+
+const char *nvcc_behind_shim(const char *path) {
+    return shim_record_read(path).at;
+}
+
+bool nvcc_dry_run(const char *path, const StrVec *arguments, const char **dry_run) {
     /* A dry run does not look for its input. */
     StrVec all = str_split("--dryrun -c nvcc-arch-probe.cu", " ");
     str_vec_append(&all, arguments);
-    const Shim *shim = shim_read(path); /* the question is about the toolkit, not about a shim's settings */
-    NvccQuestion question = ask(shim ? shim->nvcc : path, &all);
-    *plan = await_output(&question);
+    /* The question is about the toolkit, not about a shim's settings. */
+    const char *behind = nvcc_behind_shim(path);
+    NvccQuestion question = ask(behind ? behind : path, &all);
+    *dry_run = await_output(&question);
     return !question.failure;
 }
 
 NvccFacts nvcc_facts(const Policy *policy, const char *path) {
     static const char marker[] = "__CUDA_ARCH__=";
     NvccFacts facts = {.targets = nvcc_targets(policy, path)};
-    const char *plan;
+    const char *dry_run;
     const char *found =
-        facts.targets.len && nvcc_dry_run(path, &(StrVec){0}, &plan) ? strstr(plan, marker) : NULL;
+        facts.targets.len && nvcc_dry_run(path, &(StrVec){0}, &dry_run) ? strstr(dry_run, marker) : NULL;
     facts.default_arch = found ? version_leading(found + strlen(marker)).part[0] / 10 : 0;
     VEC_EACH (const Target, target, &facts.targets) {
         const char *flag = str_format("-arch=%s", code_name(CODE_SASS, *target));
-        if (target->suffix == SUFFIX_NONE && nvcc_dry_run(path, &(StrVec){&flag, 1, 0}, &plan)) {
+        if (target->suffix == SUFFIX_NONE && nvcc_dry_run(path, &(StrVec){&flag, 1, 0}, &dry_run)) {
             VEC_PUSH(&facts.tried, *target);
-            if (strstr(plan, "Wno-deprecated-gpu-targets")) {
+            if (strstr(dry_run, "Wno-deprecated-gpu-targets")) {
                 VEC_PUSH(&facts.deprecated, *target);
             }
         }

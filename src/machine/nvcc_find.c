@@ -1,3 +1,4 @@
+/* Finds the nvcc to use, and the parts of the toolkit around it. */
 #include "machine/machine.h"
 
 #include <string.h>
@@ -143,9 +144,9 @@ NvccVec nvcc_find_all(NvccSearch search) {
 enum { WRAPPER_SIZE_LIMIT = 16 << 20 };
 
 /* A dry run starts with the variables of nvcc.profile, as `#$ NAME=value`. Empty where it has none. */
-static const char *profile_value(const char *plan, const char *name) {
+static const char *profile_value(const char *dry_run, const char *name) {
     const char *start = str_format("#$ %s=", name);
-    const char *line = strstr(plan, start);
+    const char *line = strstr(dry_run, start);
     const char *value = line ? line + strlen(start) : "";
     return str_copy(value, strcspn(value, "\r\n"));
 }
@@ -195,15 +196,15 @@ static bool can_be_bound(const char *path) {
 
 NvccLayout nvcc_layout(const char *path, const char *host_compiler) {
     const char *ccbin[] = {"-ccbin", host_compiler};
-    const char *plan;
-    bool has_plan = nvcc_dry_run(path, &(StrVec){0}, &plan) ||
-                    (host_compiler && nvcc_dry_run(path, &(StrVec){ccbin, COUNT_OF(ccbin), 0}, &plan));
-    const char *here = profile_value(plan, "_HERE_");
+    const char *dry_run;
+    bool has_dry_run = nvcc_dry_run(path, &(StrVec){0}, &dry_run) ||
+                       (host_compiler && nvcc_dry_run(path, &(StrVec){ccbin, COUNT_OF(ccbin), 0}, &dry_run));
+    const char *here = profile_value(dry_run, "_HERE_");
     const char *behind = *here ? os_as_program(path_join(here, "nvcc")) : NULL;
-    const char *includes = profile_value(plan, "INCLUDES");
+    const char *includes = profile_value(dry_run, "INCLUDES");
     NvccLayout layout = {.program = real_or_given(path),
                          .headers = folder_after("-I", includes),
-                         .libraries = folder_after("-L", profile_value(plan, "LIBRARIES"))};
+                         .libraries = folder_after("-L", profile_value(dry_run, "LIBRARIES"))};
     if (!can_be_bound(layout.program)) {
         if (!behind) {
             return (NvccLayout){0};
@@ -213,11 +214,11 @@ NvccLayout nvcc_layout(const char *path, const char *host_compiler) {
     layout.compiler = behind && !path_same_file(behind, layout.program) ? behind : layout.program;
     layout.bin = path_parent(real_or_given(layout.compiler));
     layout.root = real_or_given(path_join(layout.bin, ".."));
-    const char *prefix = has_plan && !*includes ? prefix_with_headers(layout.root) : NULL;
+    const char *prefix = has_dry_run && !*includes ? prefix_with_headers(layout.root) : NULL;
     if (prefix) {
         layout.headers = path_join(prefix, "include");
         layout.shared_bin = path_join(prefix, "bin");
     }
-    layout.lacks_headers = !has_plan && !os_exists(path_join(layout.root, "include"));
+    layout.lacks_headers = !has_dry_run && !os_exists(path_join(layout.root, "include"));
     return layout;
 }

@@ -91,19 +91,30 @@ bool toolkits_named(const Policy *policy, const char *text, ToolkitVec *toolkits
     return toolkit;
 }
 
-const Toolkit *toolkit_of_nvcc(const Policy *policy, const char *path, Version version, Diags *diags) {
-    TargetVec targets = policy_toolkit(policy, version) ? (TargetVec){0} : nvcc_targets(policy, path);
-    return toolkit_of_version(policy, version, targets, diags);
+void name_nvcc(Diags *diags, const Toolkit *toolkit, Nvcc nvcc) {
+    diags->toolkit = toolkit ? toolkit->name : NULL;
+    diags->nvcc = str_format("%s, found through %s", nvcc.path, nvcc.origin);
+}
+
+const Toolkit *toolkit_of_nvcc(const Policy *policy, Nvcc nvcc, NvccQuestion *asked, Diags *diags) {
+    Version version = nvcc_await_version(asked);
+    if (asked->failure) {
+        diag_error(diags, DIAG_NO_NVCC, "%s", asked->failure)->note =
+            str_format("it was found through %s", nvcc.origin);
+        return NULL;
+    }
+    TargetVec targets = policy_toolkit(policy, version) ? (TargetVec){0} : nvcc_targets(policy, nvcc.path);
+    const Toolkit *toolkit = toolkit_of_version(policy, version, targets, diags);
+    name_nvcc(diags, toolkit, nvcc);
+    return toolkit;
 }
 
 InstalledVec installed_toolkits(const Policy *policy, NvccSearch search) {
     InstalledVec installed = {0};
     NvccVec all = nvcc_find_all(search);
     VEC_EACH (const Nvcc, nvcc, &all) {
-        NvccQuestion question = nvcc_ask_version(nvcc->path);
-        Version version = nvcc_await_version(&question);
-        const Toolkit *toolkit =
-            question.failure ? NULL : toolkit_of_nvcc(policy, nvcc->path, version, &(Diags){0});
+        NvccQuestion asked = nvcc_ask_version(nvcc->path);
+        const Toolkit *toolkit = toolkit_of_nvcc(policy, *nvcc, &asked, &(Diags){0});
         if (toolkit) {
             VEC_PUSH(&installed, (InstalledToolkit){nvcc->path, toolkit});
         }

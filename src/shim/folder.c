@@ -1,33 +1,33 @@
-#include "shim/folder.h"
+/* Writes a shim's folder, and touches nothing in it that a shim did not make. */
+#include "shim/internal.h"
 
 #include <string.h>
 
 #include "os/os.h"
-#include "shim/parts.h"
 
-enum { RECORD_SIZE_LIMIT = 1 << 20 };
+enum { MANIFEST_SIZE_LIMIT = 1 << 20 };
 
 /* With the kind, a file that has taken a link's place is known to be someone else's. */
-static const char *record_line(const char *name, bool is_link) {
+static const char *manifest_line(const char *name, bool is_link) {
     return str_format("%s %s\n", is_link ? "link" : "file", name);
 }
 
 /* A link comes out as a copy where the file system has none. */
-static Buf record_of(const char *folder, const char *summary, const PartVec *parts) {
-    Buf record = {0};
-    buf_printf(&record, "%s\nMade again, it replaces its nvcc and these:\n", summary);
+static Buf manifest_of(const char *folder, const char *summary, const PartVec *parts) {
+    Buf manifest = {0};
+    buf_printf(&manifest, "%s\nMade again, it replaces its nvcc and these:\n", summary);
     VEC_EACH (const Part, part, parts) {
         const char *path = path_join(folder, part->name);
-        buf_add(&record, record_line(part->name, os_exists(path) ? os_is_link(path)
-                                                                 : part->target && !part->is_selective));
+        buf_add(&manifest, manifest_line(part->name, os_exists(path) ? os_is_link(path)
+                                                                     : part->target && !part->is_selective));
     }
-    return record;
+    return manifest;
 }
 
 /* The paths of what an earlier shim made. */
-static StrVec recorded_paths(const char *folder) {
-    Buf record = {0};
-    file_read(path_join(folder, SHIM_RECORD), RECORD_SIZE_LIMIT, &record);
+static StrVec listed_paths(const char *folder) {
+    Buf manifest = {0};
+    file_read(path_join(folder, SHIM_MANIFEST), MANIFEST_SIZE_LIMIT, &manifest);
     StrVec names = tree_names(folder);
     StrVec programs = tree_names(path_join(folder, "bin"));
     VEC_EACH (const char *, program, &programs) {
@@ -36,7 +36,7 @@ static StrVec recorded_paths(const char *folder) {
     StrVec paths = {0};
     VEC_EACH (const char *, name, &names) {
         const char *path = path_join(folder, *name);
-        if (strstr(buf_text(&record), str_format("\n%s", record_line(*name, os_is_link(path))))) {
+        if (strstr(buf_text(&manifest), str_format("\n%s", manifest_line(*name, os_is_link(path))))) {
             VEC_PUSH(&paths, path);
         }
     }
@@ -55,7 +55,7 @@ static const char *obstacle(const char *folder, const char *nvcc, const PartVec 
             return path;
         }
     }
-    return os_exists(nvcc) && !shim_read(nvcc) ? nvcc : NULL;
+    return os_exists(nvcc) && !nvcc_behind_shim(nvcc) ? nvcc : NULL;
 }
 
 /* ccache tells compilers apart by size and time, and sccache's server by time. The clock could give two shims
@@ -71,7 +71,7 @@ static int64_t time_for(const Buf *program) {
 
 static bool is_usable(const char *path, Diags *diags) {
     OsFileKind kind = os_stat(path).kind;
-    bool is_shim = os_stat(path_join(path, SHIM_RECORD)).kind == OS_REGULAR;
+    bool is_shim = os_stat(path_join(path, SHIM_MANIFEST)).kind == OS_REGULAR;
     if (kind != OS_MISSING && !is_shim && (kind != OS_FOLDER || tree_names(path).len)) {
         diag_error(diags, DIAG_SHIM, "%s is neither an empty folder nor a shim", path)->help =
             "name a new folder";
@@ -122,10 +122,10 @@ static bool check(bool is_written, const char *path, Diags *diags) {
     return is_written;
 }
 
-static bool write_record(const char *folder, const char *summary, const PartVec *parts, Diags *diags) {
-    const char *path = path_join(folder, SHIM_RECORD);
-    Buf record = record_of(folder, summary, parts);
-    return check(tree_remove(path) && os_make_file(path, &record), path, diags);
+static bool write_manifest(const char *folder, const char *summary, const PartVec *parts, Diags *diags) {
+    const char *path = path_join(folder, SHIM_MANIFEST);
+    Buf manifest = manifest_of(folder, summary, parts);
+    return check(tree_remove(path) && os_make_file(path, &manifest), path, diags);
 }
 
 static bool remove_paths(const StrVec *paths, Diags *diags) {
@@ -136,15 +136,15 @@ static bool remove_paths(const StrVec *paths, Diags *diags) {
     return ok;
 }
 
-/* The record is written first too, so that a folder which is left half-made is still a shim. */
+/* The manifest is written first too, so that a folder which is left half-made is still a shim. */
 static bool write_parts(const char *folder, const char *summary, const PartVec *parts, Diags *diags) {
     const char *bin = path_join(folder, "bin");
-    bool ok = write_record(folder, summary, parts, diags) && check(tree_make_folder(bin), bin, diags);
+    bool ok = write_manifest(folder, summary, parts, diags) && check(tree_make_folder(bin), bin, diags);
     VEC_EACH (const Part, part, parts) {
         const char *path = path_join(folder, part->name);
         ok = ok && check(part_write(path, part), path, diags);
     }
-    return ok && write_record(folder, summary, parts, diags);
+    return ok && write_manifest(folder, summary, parts, diags);
 }
 
 static bool write_nvcc(const char *path, const Shim *shim, Diags *diags) {
@@ -153,24 +153,22 @@ static bool write_nvcc(const char *path, const Shim *shim, Diags *diags) {
         diag_error(diags, DIAG_IO, "cannot read %s to copy it: %s", os_own_path(), os_error());
         return false;
     }
-    shim_append(shim, &program);
+    Buf record = shim_record(shim);
+    shim_record_append(&program, &record);
     return check(os_make_file(path, &program) && os_make_program(path, time_for(&program)), path, diags);
 }
 
-ShimWritten shim_folder_write(const char *folder, const ShimContent *content, Diags *diags) {
-    bool is_windows = str_equal(os_traits.platform, "windows");
-    const char *nvcc = path_join(path_join(folder, "bin"), is_windows ? "nvcc.exe" : "nvcc");
-    Activation activation = shim_activation(folder);
-    PartVec parts = shim_parts(folder, content->shim->cuda, content->layout, &activation);
-    StrVec old = recorded_paths(folder);
+bool shim_folder_write(const char *folder, const Shim *shim, const NvccLayout *layout, const char *summary,
+                       Diags *diags) {
+    const char *nvcc = shim_nvcc_path(folder);
+    PartVec parts = shim_parts(folder, shim->cuda, layout);
+    StrVec old = listed_paths(folder);
     const char *in_the_way = obstacle(folder, nvcc, &parts, &old);
     if (in_the_way) {
         diag_error(diags, DIAG_SHIM, "%s is in the way, and the shim did not make it", in_the_way)->help =
             "move it away, or name a new folder";
-        return (ShimWritten){0};
+        return false;
     }
-    int64_t old_time = os_modified(nvcc);
-    bool ok = check(tree_remove(nvcc), nvcc, diags) && remove_paths(&old, diags) &&
-              write_parts(folder, content->summary, &parts, diags) && write_nvcc(nvcc, content->shim, diags);
-    return (ShimWritten){ok ? nvcc : NULL, activation.command, old_time && old_time != os_modified(nvcc)};
+    return check(tree_remove(nvcc), nvcc, diags) && remove_paths(&old, diags) &&
+           write_parts(folder, summary, &parts, diags) && write_nvcc(nvcc, shim, diags);
 }

@@ -1,6 +1,114 @@
-#include "shim/parts.h"
+/* What a shim holds beside its nvcc: the scripts by which builds find it, and links to the real toolkit. */
+#include "shim/internal.h"
+
+#include <string.h>
 
 #include "os/os.h"
+
+static bool is_windows(void) {
+    return str_equal(os_traits.platform, "windows");
+}
+
+const char *shim_nvcc_path(const char *folder) {
+    return path_join(path_join(folder, "bin"), is_windows() ? "nvcc.exe" : "nvcc");
+}
+
+/* Of two parts with one name, the first holds. */
+static void add_part(PartVec *parts, Part part) {
+    VEC_EACH (const Part, earlier, parts) {
+        if (str_equal(earlier->name, part.name)) {
+            return;
+        }
+    }
+    VEC_PUSH(parts, part);
+}
+
+static void add_file(PartVec *parts, const char *name, const char *text) {
+    Part file = {.name = name};
+    buf_add(&file.content, text);
+    add_part(parts, file);
+}
+
+/* ---- The scripts ---- */
+
+static const char *const folder_variables[] = {
+    "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR", NULL,
+};
+
+/* Without CUDA_NVCC_EXECUTABLE, FindCUDA follows nvcc's own account of where it is. */
+static const char *const nvcc_variables[] = {"CUDACXX", "CUDA_NVCC_EXECUTABLE", "NVCC", NULL};
+
+/* Each variable's line is `before`, its name, and then one of the other two. */
+typedef struct {
+    const char *before;
+    const char *folder;
+    const char *nvcc;
+} Assignment;
+
+static const char *assignments(Assignment assignment) {
+    Buf text = {0};
+    for (const char *const *name = folder_variables; *name; name++) {
+        buf_printf(&text, "%s%s%s", assignment.before, *name, assignment.folder);
+    }
+    for (const char *const *name = nvcc_variables; *name; name++) {
+        buf_printf(&text, "%s%s%s", assignment.before, *name, assignment.nvcc);
+    }
+    return buf_text(&text);
+}
+
+static const char *quoted(const char *text) {
+    return os_traits.command_line(&(StrVec){&text, 1, 0});
+}
+
+/* A sourced script cannot tell where it is. After a move, PATH would lead on to some other nvcc. */
+static const char *for_sh(const char *folder) {
+    Assignment assignment = {"export ", "=\"$nvcc_arch_shim\"\n", "=\"$nvcc_arch_shim/bin/nvcc\"\n"};
+    return str_format("# Read this with \".\" to make builds find the shim.\n"
+                      "nvcc_arch_shim=%s\n"
+                      "if [ ! -x \"$nvcc_arch_shim/bin/nvcc\" ]; then\n"
+                      "    echo \"the shim is no longer in $nvcc_arch_shim; make it again\" >&2\n"
+                      "    return 1\n"
+                      "fi\n"
+                      "%sexport PATH=\"$nvcc_arch_shim/bin:$PATH\"\n"
+                      "unset nvcc_arch_shim\n",
+                      quoted(folder), assignments(assignment));
+}
+
+/* These two ask where they are, so no code page has to hold the path. */
+static const char *for_cmd(void) {
+    Assignment assignment = {"@set \"", "=%NVCC_ARCH_SHIM%\"\r\n", "=%NVCC_ARCH_SHIM%\\bin\\nvcc.exe\"\r\n"};
+    return str_format("@set \"NVCC_ARCH_SHIM=%%~dp0\"\r\n"
+                      "@set \"NVCC_ARCH_SHIM=%%NVCC_ARCH_SHIM:~0,-1%%\"\r\n"
+                      "%s@set \"PATH=%%NVCC_ARCH_SHIM%%\\bin;%%PATH%%\"\r\n"
+                      "@set NVCC_ARCH_SHIM=\r\n",
+                      assignments(assignment));
+}
+
+static const char *for_powershell(void) {
+    Assignment assignment = {"$env:", " = $PSScriptRoot\r\n", " = \"$PSScriptRoot\\bin\\nvcc.exe\"\r\n"};
+    return str_format("%s$env:PATH = \"$PSScriptRoot\\bin;$env:PATH\"\r\n", assignments(assignment));
+}
+
+static void add_scripts(PartVec *parts, const char *folder) {
+    /* Meson records a bare "nvcc" for any later shell, unless a file names it. Such a file has no escapes. */
+    const char *nvcc = str_format("%s/bin/%s", folder, path_name(shim_nvcc_path(folder)));
+    if (!strpbrk(nvcc, "'\r\n")) {
+        add_file(parts, "meson.ini", str_format("[binaries]\ncuda = '%s'\n", nvcc));
+    }
+    if (is_windows()) {
+        add_file(parts, "activate.bat", for_cmd());
+        add_file(parts, "activate.ps1", for_powershell());
+    } else {
+        add_file(parts, "activate", for_sh(folder));
+    }
+}
+
+const char *shim_activation(const char *folder) {
+    return is_windows() ? str_format("call \"%s\\activate.bat\"", folder)
+                        : str_format(". %s", quoted(str_format("%s/activate", folder)));
+}
+
+/* ---- The links ---- */
 
 /* The shim's bin comes first on PATH, and a toolkit may share its own with a conda environment's Python or
  * with all of /usr. So only these are taken from it. */
@@ -30,23 +138,7 @@ static const char *const toolkit_stems[] = {
     "nvToolsExt", "nvjpeg", "nvml",  "nvrtc",  "nvtx",    "nvvm",  "stubs",  "thrust",   NULL};
 
 /* Those would make the shim pass for a Python environment. */
-static const char *const never_linked[] = {"bin", "conda-meta", "pyvenv.cfg", SHIM_RECORD, NULL};
-
-static Buf buf_of(const char *text) {
-    Buf content = {0};
-    buf_add(&content, text);
-    return content;
-}
-
-/* Of two parts with one name, the first holds. */
-static void add_part(PartVec *parts, Part part) {
-    VEC_EACH (const Part, earlier, parts) {
-        if (str_equal(earlier->name, part.name)) {
-            return;
-        }
-    }
-    VEC_PUSH(parts, part);
-}
+static const char *const never_linked[] = {"bin", "conda-meta", "pyvenv.cfg", SHIM_MANIFEST, NULL};
 
 static void add_link(PartVec *parts, const char *folder, Part link) {
     if (link.target && !path_same_file(link.target, folder)) {
@@ -80,15 +172,11 @@ static void add_toolkit(PartVec *parts, const char *folder, const NvccLayout *la
     }
 }
 
-PartVec shim_parts(const char *folder, const char *cuda, const NvccLayout *layout,
-                   const Activation *activation) {
+PartVec shim_parts(const char *folder, const char *cuda, const NvccLayout *layout) {
     PartVec parts = {0};
-    VEC_EACH (const Script, script, &activation->scripts) {
-        add_part(&parts, (Part){.name = script->name, .content = buf_of(script->text)});
-    }
+    add_scripts(&parts, folder);
     /* Without it Meson searches for a header to tell the release by, and does not follow links. */
-    const char *version = str_format("CUDA Version %s\n", cuda);
-    add_part(&parts, (Part){.name = "version.txt", .content = buf_of(version)});
+    add_file(&parts, "version.txt", str_format("CUDA Version %s\n", cuda));
     add_toolkit(&parts, folder, layout);
     return parts;
 }

@@ -1,20 +1,29 @@
-#include "shim/shim.h"
-#include "arch/arch.h"
-#include "cli/cli.h"
-#include "machine/machine.h"
-#include "os/os.h"
-#include "shim/folder.h"
+/* The command `shim`: binds to an nvcc, says what the shim will change, and makes it. */
+#include "shim/internal.h"
 
-/* What a shim is made from. */
+#include "os/os.h"
+
 typedef struct {
-    const Options *options;
     const Settings *settings;
-    Buf policy;
     Request request;
     Nvcc nvcc;
     NvccLayout layout;
-    SourceVec override;
-} Recipe;
+    StrVec changes; /* a sentence for each */
+    const char *folder;
+} NewShim;
+
+/* ---- What it is bound to ---- */
+
+/* What a pipe held went to the first reading. */
+static bool read_policy_again(const char *file, Buf *content, Diags *diags) {
+    if (file && !(os_stat(file).kind == OS_REGULAR && os_real_path(file) &&
+                  file_read(file, YAML_SIZE_LIMIT, content))) {
+        diag_error(diags, DIAG_USAGE, "a shim keeps a copy of its policy, and %s cannot be read twice", file)
+            ->help = "save the policy in a file, and name that";
+        return false;
+    }
+    return true;
+}
 
 static const char *named_host_compiler(void) {
     CompilerSettings settings = {.nvcc_ccbin = os_getenv("NVCC_CCBIN"),
@@ -24,160 +33,153 @@ static const char *named_host_compiler(void) {
     return choose_compiler(&settings).name;
 }
 
+/* False, after an error, where no shim can be bound to this nvcc. */
+static bool find_layout(NewShim *shim, Diags *diags) {
+    const char *nvcc = shim->nvcc.path;
+    shim->layout = nvcc_layout(nvcc, named_host_compiler());
+    if (!shim->layout.program) {
+        diag_error(diags, DIAG_NO_NVCC, "%s stands for another nvcc, and its dry run does not say which",
+                   nvcc)
+            ->help = "name the real one with --nvcc";
+    } else if (shim->layout.lacks_headers) {
+        diag_warning(diags, DIAG_HOST_COMPILER, "a dry run of %s fails, so the shim has no include or lib64",
+                     nvcc)
+            ->help =
+            "put a host compiler on PATH, or its -ccbin in NVCC_PREPEND_FLAGS, and make the shim again";
+    }
+    shim->nvcc.path = shim->layout.program;
+    return shim->layout.program;
+}
+
 /* Where the nvcc that is found is a shim, as after `activate`, the new one is for the toolkit behind it. */
-static bool find_real_toolkit(Recipe *recipe, Diags *diags) {
-    Nvcc found = nvcc_find((NvccSearch){.option = option_value(recipe->options, OPTION_NVCC)}, diags);
+static bool find_real_toolkit(NewShim *shim, const Options *options, Diags *diags) {
+    Nvcc found = nvcc_find((NvccSearch){.option = option_value(options, OPTION_NVCC)}, diags);
     if (!found.path) {
         return false;
     }
-    const Shim *old = shim_read(found.path);
-    recipe->nvcc = old ? (Nvcc){old->nvcc, str_format("the shim %s", found.path)} : found;
-    NvccQuestion question = nvcc_ask_version(recipe->nvcc.path);
-    Version version = nvcc_await_version(&question);
-    if (question.failure) {
-        Diag *diag = diag_error(diags, DIAG_NO_NVCC, "%s", question.failure);
-        diag->note = str_format("it was found through %s", recipe->nvcc.origin);
-        diag->help = "name another with --nvcc";
+    const char *behind = nvcc_behind_shim(found.path);
+    shim->nvcc = behind ? (Nvcc){behind, str_format("the shim %s", found.path)} : found;
+    Diags of_toolkit = {0};
+    NvccQuestion asked = nvcc_ask_version(shim->nvcc.path);
+    const Toolkit *toolkit = toolkit_of_nvcc(shim->settings->policy, shim->nvcc, &asked, &of_toolkit);
+    if (asked.failure) {
+        add_help(&of_toolkit, "name another with --nvcc");
+    } else if (!find_layout(shim, diags)) {
         return false;
     }
-    recipe->layout = nvcc_layout(recipe->nvcc.path, named_host_compiler());
-    if (!judge_shim_layout(recipe->nvcc.path, &recipe->layout, diags)) {
-        return false;
-    }
-    recipe->nvcc.path = recipe->layout.program;
-    const Toolkit *toolkit = toolkit_of_nvcc(recipe->settings->policy, recipe->nvcc.path, version, diags);
-    name_nvcc(diags, toolkit, recipe->nvcc);
-    recipe->request = request_for(recipe->settings, toolkit);
+    diags_append(diags, &of_toolkit);
+    name_nvcc(diags, toolkit, shim->nvcc);
+    shim->request = request_for(shim->settings, toolkit);
     return toolkit;
 }
 
-static const char *first_text(SourceVec list) {
-    return list.len ? list.at[0].text : NULL;
-}
+/* ---- What it will change ---- */
 
-static void add_option(StrVec *words, const char *name, const char *value) {
-    if (value) {
-        VEC_PUSH(words, name);
-        VEC_PUSH(words, value);
+static const char *resolved(const Request *request, const SourceVec *list, bool may_minimise, Diags *diags) {
+    BuildQuestion build = {.request = *request, .list = *list};
+    build.request.choices.minimal &= may_minimise;
+    Resolution resolution = resolve_list(&build.request, list, diags);
+    if (!resolution.valid) {
+        FixVec fixes =
+            find_list_fixes(&(ListSearch){.build = build, .toolkits = toolkits_of_one(request->toolkit)});
+        add_help(diags, fixes_prose(&fixes, NULL, NULL));
     }
+    return resolution.codes.len ? codes_prose(&resolution.codes) : "nvcc's default";
 }
 
-/* It leaves the folder out, which would make two shims with the same settings two compilers. */
-static const char *remake_options(const Shim *shim, const StrVec *fleets) {
-    StrVec words = {0};
-    add_option(&words, "--override", shim->override);
-    add_option(&words, "--unsupported", shim->unsupported);
-    add_option(&words, "--ptx", shim->ptx);
-    add_option(&words, "--native-fallback", shim->native_fallback);
-    add_option(&words, "--policy", shim->policy_file);
-    VEC_EACH (const char *, fleet, fleets) {
-        add_option(&words, "--fleet", os_real_path(*fleet) ? os_real_path(*fleet) : *fleet);
+/* It resolves each list that a compile could use, so that a bad one is an error now and not in the build. */
+static StrVec changes_of(const Settings *settings, const Request *request, Diags *diags) {
+    static const char *const lacks[] = {"is an error", "is left out", "gives way to the nearest that it has"};
+    SourceVec unflagged = settings->default_list;
+    SourceVec native = list_of("-arch=", "native");
+    StrVec changes = {0};
+    if (settings->override.len) {
+        VEC_PUSH(&changes,
+                 str_format("every command builds %s, but keeps its own a and f targets",
+                            resolved(request, &settings->override, settings->minimises_override, diags)));
+        return changes;
     }
-    if (shim->minimal) {
-        VEC_PUSH(&words, shim->minimal);
+    if (unflagged.len) {
+        VEC_PUSH(&changes,
+                 str_format("a command without targets builds %s, from %s",
+                            resolved(request, &unflagged, true, diags), source_origin(&unflagged.at[0])));
     }
-    return os_traits.command_line(&words);
-}
-
-static const char *targets_beyond_policy(const Toolkit *toolkit) {
-    StrVec names = {0};
-    for (size_t i = 0; i < toolkit->targets.len && toolkit->basis == TOOLKIT_ASKED; i++) {
-        VEC_PUSH(&names, code_name(CODE_SASS, toolkit->targets.at[i]));
+    /* A GPU that the toolkit lacks is no fault until a build asks for it. */
+    Diags ignored = {0};
+    if (request->native.why_none ? request->native_fallback.len > 0
+                                 : resolve_list(request, &native, &ignored).valid) {
+        VEC_PUSH(&changes, str_format("-arch=native builds %s", resolved(request, &native, false, diags)));
     }
-    return str_join(&names, " ");
-}
-
-static const char *gpu_names(const IntVec *numbers) {
-    StrVec names = {0};
-    VEC_EACH (const int, number, numbers) {
-        VEC_PUSH(&names, code_name(CODE_SASS, target_plain(*number)));
+    if (request->ptx != PTX_LISTED || request->choices.minimal) {
+        VEC_PUSH(&changes, "a command's own flags are not cut or given PTX; --override replaces them");
     }
-    return str_join(&names, " ");
+    VEC_PUSH(&changes,
+             str_format("a target that %s lacks %s", request->toolkit->name, lacks[request->unsupported]));
+    return changes;
 }
 
-static Shim shim_of(const Recipe *recipe) {
-    const Options *options = recipe->options;
-    const Request *request = &recipe->request;
-    const char *policy = recipe->settings->policy->file;
-    Shim shim = {.nvcc = recipe->nvcc.path,
-                 .compiler = recipe->layout.compiler,
-                 .stamp = shim_stamp(recipe->layout.compiler),
-                 .cuda = request->toolkit->release.text,
-                 .targets = targets_beyond_policy(request->toolkit),
-                 .unsupported = unsupported_words[request->unsupported],
-                 .ptx = ptx_words[request->ptx],
-                 .native = gpu_names(&request->native.numbers),
-                 .fleet = gpu_names(&request->rules->fleet),
-                 .why_no_gpu = request->native.why_none,
-                 .minimal = option_value(options, OPTION_NO_MINIMAL) ? "--no-minimal"
-                            : option_value(options, OPTION_MINIMAL)  ? "--minimal"
-                                                                     : NULL,
-                 .native_fallback = first_text(option_list(options, OPTION_NATIVE_FALLBACK)),
-                 .override = first_text(recipe->override),
-                 .default_list = os_getenv("CUDAARCHS"),
-                 .policy_file = policy ? os_real_path(policy) : NULL,
-                 .policy = recipe->policy};
-    shim.remake = remake_options(&shim, &options->values[OPTION_FLEET]);
-    return shim;
-}
+/* ---- Making it ---- */
 
-static const char *summary_of(const Recipe *recipe, const StrVec *changes) {
+static const char *summary_of(const NewShim *shim) {
     Buf text = {0};
-    buf_printf(&text, "A shim for %s: %s, from %s\n", recipe->request.toolkit->name,
-               printable(recipe->nvcc.path), printable(recipe->nvcc.origin));
-    VEC_EACH (const char *, change, changes) {
+    buf_printf(&text, "A shim for %s: %s, from %s\n", shim->request.toolkit->name, printable(shim->nvcc.path),
+               printable(shim->nvcc.origin));
+    VEC_EACH (const char *, change, &shim->changes) {
         buf_printf(&text, "  %s\n", printable(*change));
     }
-    if (recipe->settings->policy->file) {
-        buf_printf(&text, "  the policy is %s, as it is now\n", printable(recipe->settings->policy->file));
+    if (shim->settings->policy->file) {
+        buf_printf(&text, "  the policy is %s, as it is now\n", printable(shim->settings->policy->file));
     }
     return buf_text(&text);
 }
 
-/* A copy of this program may fail where the original runs, as on a noexec mount. */
-static bool works(ShimWritten written, Diags *diags) {
-    NvccQuestion question = nvcc_ask_version(written.nvcc);
-    nvcc_await_version(&question);
-    judge_new_shim(question.failure, written.was_different, diags);
-    return !question.failure;
-}
-
-static Status write_shim(const Recipe *recipe, const char *folder, const StrVec *changes, Output *out) {
-    Shim shim = shim_of(recipe);
-    ShimContent content = {&shim, &recipe->layout, summary_of(recipe, changes)};
-    ShimWritten written = shim_folder_write(folder, &content, &out->diags);
-    if (!written.nvcc || !works(written, &out->diags)) {
-        return STATUS_UNSURE;
-    }
-    buf_printf(&out->text, "%sTo use it: %s\n", content.summary, printable(written.activation));
-    json_string(&out->json, "folder", folder);
-    json_string(&out->json, "nvcc", shim.nvcc);
-    json_string(&out->json, "cuda", recipe->request.toolkit->entry.version.text);
-    json_strings(&out->json, "changes", changes);
-    return STATUS_YES;
-}
-
-static Status make(const Recipe *recipe, Output *out) {
-    ShimQuestion question = {recipe->request, recipe->override, default_list(recipe->settings->policy),
-                             option_value(recipe->options, OPTION_MINIMAL)};
-    StrVec changes = judge_shim(&question, &out->diags);
-    if (diags_errors(&out->diags)) {
-        return STATUS_NO;
-    }
-    const char *folder = shim_folder_make(recipe->options->operands.at[0], &out->diags);
-    return folder ? write_shim(recipe, folder, &changes, out) : STATUS_UNSURE;
-}
-
-/* What a pipe held went to the first reading. */
-static bool read_policy_again(Recipe *recipe, Diags *diags) {
-    const char *file = recipe->settings->policy->file;
-    if (file && !(os_stat(file).kind == OS_REGULAR && os_real_path(file) &&
-                  file_read(file, YAML_SIZE_LIMIT, &recipe->policy))) {
-        diag_error(diags, DIAG_USAGE, "a shim keeps a copy of its policy, and %s cannot be read twice", file)
-            ->help = "save the policy in a file, and name that";
+static bool write_shim(const NewShim *shim, const Shim *frozen, Diags *diags) {
+    const char *nvcc = shim_nvcc_path(shim->folder);
+    int64_t old_time = os_modified(nvcc);
+    if (!shim_folder_write(shim->folder, frozen, &shim->layout, summary_of(shim), diags)) {
         return false;
     }
-    return true;
+    /* A copy of this program may fail where the original runs, as on a noexec mount. */
+    NvccQuestion asked = nvcc_ask_version(nvcc);
+    nvcc_await_version(&asked);
+    if (asked.failure) {
+        diag_error(diags, DIAG_SHIM, "the shim does not work: %s", asked.failure);
+    } else if (old_time && old_time != os_modified(nvcc)) {
+        diag_warning(diags, DIAG_SHIM, "the shim that was there differed, and a build does not notice that")
+            ->help = "build from clean";
+    }
+    return !asked.failure;
+}
+
+static Status make_shim(const Options *options, NewShim *shim, Diags *diags) {
+    const Settings *settings = shim->settings;
+    Buf policy = {0};
+    if (!read_policy_again(settings->policy->file, &policy, diags) ||
+        !find_real_toolkit(shim, options, diags)) {
+        return STATUS_UNSURE;
+    }
+    if (!settings->override.len || list_needs_gpus(&shim->request, &settings->override)) {
+        ThisMachine machine = this_machine_probe(settings->rules->catalogue);
+        shim->request.native = native_gpus(&machine, diags);
+    }
+    shim->changes = changes_of(settings, &shim->request, diags);
+    if (diags_errors(diags)) {
+        return STATUS_NO;
+    }
+    Shim frozen = shim_freeze(options, settings, &shim->request, &shim->layout, policy);
+    shim->folder = shim_folder_make(options->operands.at[0], diags);
+    return shim->folder && write_shim(shim, &frozen, diags) ? STATUS_YES : STATUS_UNSURE;
+}
+
+static void draw_text(const NewShim *shim, Buf *text) {
+    buf_printf(text, "%sTo use it: %s\n", summary_of(shim), printable(shim_activation(shim->folder)));
+}
+
+static void draw_json(const NewShim *shim, Json *json) {
+    json_string(json, "folder", shim->folder);
+    json_string(json, "nvcc", shim->nvcc.path);
+    json_string(json, "cuda", shim->request.toolkit->entry.version.text);
+    json_strings(json, "changes", &shim->changes);
 }
 
 static Status run(const Options *options, Output *out) {
@@ -186,22 +188,18 @@ static Status run(const Options *options, Output *out) {
                    "a shim runs a real nvcc, so it takes neither --cuda nor --platform")
             ->help = "choose the toolkit with --nvcc";
     }
-    Recipe recipe = {
-        .options = options,
-        .settings = expect_operands(options, 1, 1, &out->diags) ? load_settings(options, &out->diags) : NULL,
-        .override = option_list(options, OPTION_OVERRIDE)};
-    if (!recipe.settings || !read_policy_again(&recipe, &out->diags) ||
-        !find_real_toolkit(&recipe, &out->diags)) {
-        return STATUS_UNSURE;
+    NewShim shim = {
+        .settings = expect_operands(options, 1, 1, &out->diags) ? load_settings(options, &out->diags) : NULL};
+    Status status = shim.settings ? make_shim(options, &shim, &out->diags) : STATUS_UNSURE;
+    if (status != STATUS_YES) {
+        return status;
     }
-    if (!recipe.override.len && os_getenv("NVCC_ARCH_OVERRIDE")) {
-        recipe.override = list_of("NVCC_ARCH_OVERRIDE=", os_getenv("NVCC_ARCH_OVERRIDE"));
+    if (out->as_json) {
+        draw_json(&shim, &out->json);
+    } else {
+        draw_text(&shim, &out->text);
     }
-    if (!recipe.override.len || list_needs_gpus(&recipe.request, &recipe.override)) {
-        ThisMachine machine = this_machine_probe(recipe.settings->rules->catalogue);
-        recipe.request.native = native_gpus(&machine, &out->diags);
-    }
-    return make(&recipe, out);
+    return STATUS_YES;
 }
 
 const CliCommand shim_command = {

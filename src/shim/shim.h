@@ -1,12 +1,12 @@
+/* A shim is a folder that any build takes for a CUDA toolkit. Its nvcc is a copy of this program with its
+ * settings at the end of the file. So it needs no other file, and a cache that looks at the compiler's bytes
+ * sees the settings. */
 #ifndef NVCC_ARCH_SHIM_SHIM_H
 #define NVCC_ARCH_SHIM_SHIM_H
 
-#include "base/base.h"
 #include "cli/cli.h"
-#include "machine/machine.h"
 
-/* A shim's nvcc is a copy of this program with its settings at the end of the file. So it needs no other
- * file, and a cache that looks at the compiler's bytes sees the settings. */
+extern const CliCommand shim_command;
 
 /* `nvcc` stays first, because another release reads it to make the shim again. */
 typedef struct {
@@ -32,41 +32,11 @@ typedef struct {
 
 /* Null unless the program at `path` is a shim's nvcc. */
 const Shim *shim_read(const char *path);
-/* Adds to the bytes of this program. */
-void shim_append(const Shim *shim, Buf *program);
-
-/* Differs once the file has been replaced. */
-const char *shim_stamp(const char *path);
-
-/* What a shim will change, and what it has in place of the variables, policy and machine around a build. */
-
-/* An empty list is not set. */
-typedef struct {
-    Request request;
-    SourceVec override;
-    SourceVec default_list;
-    bool minimises_override;
-} ShimQuestion;
-
-/* A sentence for each change. It resolves each list that a compile could use, so that a bad one is an error
- * now and not in the build. */
-StrVec judge_shim(const ShimQuestion *question, Diags *diags);
-
-/* False, after an error, where no shim can be bound to this nvcc. */
-bool judge_shim_layout(const char *nvcc, const NvccLayout *layout, Diags *diags);
-/* For one that was just made, and then asked its version with this failure or none. */
-void judge_new_shim(const char *failure, bool was_different, Diags *diags);
+/* The options from which load_settings() makes the settings that the shim was made with. */
+Options shim_options(const Shim *shim);
+/* For the shim that is running. False, after an error, where its toolkit has gone or changed. */
+bool shim_has_its_toolkit(const Shim *shim, Diags *diags);
 /* Warns where `nvcc`, which may be null, is a shim that will replace the targets that it is given. */
 void judge_shim_as_nvcc(const char *nvcc, Diags *diags);
-
-/* For the shim's nvcc at `path`, whose toolkit now gives this release or this failure. False, after an error,
- * where that has gone or changed. */
-bool judge_shim_toolkit(const Shim *shim, const char *path, Version now, const char *failure, Diags *diags);
-
-/* These two are null after an error. */
-const Settings *shim_context(const Shim *shim, Diags *diags);
-const Toolkit *shim_toolkit(const Shim *shim, const Policy *policy, Diags *diags);
-bool shim_minimises_override(const Shim *shim);
-NativeGpus shim_native_gpus(const Shim *shim);
 
 #endif

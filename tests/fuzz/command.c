@@ -3,7 +3,7 @@
  */
 #include <string.h>
 
-#include "front_end/front_end.h"
+#include "front_end/internal.h"
 #include "fuzz.h"
 
 enum { ARGUMENTS, OPTIONS_FILE, PREPEND, APPEND, OVERRIDE, DEFAULT, PART_COUNT };
@@ -37,14 +37,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                           parts[APPEND],
                           read_file,
                           {.is_windows = size % 2}};
-    RewriteSettings settings = {.override = list_if_set(parts[OVERRIDE]),
-                                .default_list = list_if_set(parts[DEFAULT]),
-                                .is_launcher = true};
+    Settings settings = {.override = list_if_set(parts[OVERRIDE]),
+                         .default_list = list_if_set(parts[DEFAULT])};
     Diags diags = {0};
     Command command = command_scan(&input, &diags);
     if (command.unseen) {
         return 0;
     }
+    command.is_launched = true;
     rewrite_needs_gpus(&request, &settings, &command);
     Invocation invocation = rewrite_command(&request, &settings, &command, &diags);
     /* Nothing is changed in silence. */

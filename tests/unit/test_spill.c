@@ -1,5 +1,5 @@
 #include "check.h"
-#include "front_end/spill.h"
+#include "front_end/internal.h"
 
 static const char *long_word;
 static FileSyntax syntax;

@@ -1,53 +1,45 @@
-#include "front_end/command_help.h"
-
-#include "arch/arch.h"
-#include "front_end/fit.h"
-#include "verdict/verdict.h"
+/* The search for fixes, put to a command that the front end refuses. */
+#include "front_end/internal.h"
 
 typedef struct {
     const CommandQuestion *question;
     const SourceVec *list; /* that takes the place of the command's flags, or null */
     CodeVec own;           /* what those flags ask for */
     bool is_misspelt;      /* so any fix must write them anew */
+    CodeVec listed;        /* what `list` asks for */
 } Subject;
 
-static const PlatformSyntax *syntax_of(const Request *request) {
-    return &request->rules->policy->platforms[request->platform];
-}
-
 /* Whether the front end takes the command under this request, and with `list`, unless null, as its list. */
-static bool passes_with(const CommandQuestion *asked, Request request, const SourceVec *list) {
-    CommandQuestion question = *asked;
-    question.request = request;
+static bool passes_with(const CommandQuestion *question, const Request *request, const SourceVec *list) {
+    Settings settings = *question->settings;
     if (list) {
-        *(question.settings.override.len ? &question.settings.override : &question.settings.default_list) =
-            *list;
+        *(settings.override.len ? &settings.override : &settings.default_list) = *list;
     }
     Arena *scratch = scratch_begin();
     Diags diags = {0};
-    judge_command(&question, &diags);
+    rewrite_command(request, &settings, &question->command, &diags);
     scratch_free(scratch);
     return !diags_errors(&diags);
 }
 
-/* The flags that would take the place of the command's own; none where they do not fit it. */
+/* The flags that would take the place of the command's own; none where it cannot take the codes. */
 static StrVec flags_for(const Subject *subject, const CodeVec *codes) {
     Command command = command_copy(&subject->question->command);
     CodeVec alike = with_same_lto(&subject->own, codes);
     StrVec flags = {0};
-    return fit_codes(&command, syntax_of(&subject->question->request), &alike, &flags) ? (StrVec){0} : flags;
+    return write_flags(&subject->question->request, &command, &alike, &flags) ? (StrVec){0} : flags;
 }
 
-static bool passes_front_end(const void *context, const Fix *fix, const BuildQuestion *changed,
+static bool passes_front_end(const void *refused, const Fix *fix, const BuildQuestion *changed,
                              const Build *build) {
-    const Subject *subject = context;
+    const Subject *subject = refused;
     if (!subject->list && !fix->setting && (fix->list || subject->is_misspelt)) {
         return flags_for(subject, &build->codes).len > 0;
     }
     Request request = subject->question->request;
     request.toolkit = build->toolkit;
     request.unsupported = changed->request.unsupported;
-    return passes_with(subject->question, request, fix->list ? &changed->list : NULL);
+    return passes_with(subject->question, &request, fix->list ? &changed->list : NULL);
 }
 
 static bool is_one_plain_target(const CodeVec *codes) {
@@ -78,9 +70,11 @@ static const char *respelling(const Subject *subject, const CodeVec *meant) {
         return write_phrase(subject, meant);
     }
     if (compiles_with_dlto(command) && !command->stops_before_link && command->single_output == NVCC_SWITCH) {
+        const Request *request = &subject->question->request;
+        const PlatformSyntax *syntax = &request->rules->policy->platforms[request->platform];
         CodeVec lto = codes_for_lto(meant);
-        StrVec compile = emit_nvcc(syntax_of(&subject->question->request), &lto);
-        StrVec link = emit_nvcc(syntax_of(&subject->question->request), meant);
+        StrVec compile = emit_nvcc(syntax, &lto);
+        StrVec link = emit_nvcc(syntax, meant);
         return str_format("compile with \"-dc %s\", and then link with \"-dlto %s\"", str_join(&compile, " "),
                           str_join(&link, " "));
     }
@@ -88,44 +82,37 @@ static const char *respelling(const Subject *subject, const CodeVec *meant) {
 }
 
 /* For an override of several targets, on a command that takes only one target. */
-static FixVec fixes_of_one_target(const CommandQuestion *question, const CodeVec *meant) {
-    const Policy *policy = question->request.rules->policy;
-    FixVec fixes = {0};
+static bool propose_one_target(const void *refused, Attempt attempt, Fix *fix) {
+    (void)attempt;
+    const Subject *subject = refused;
+    const Policy *policy = subject->question->settings->policy;
+    CodeVec real = without_ptx(&subject->listed);
+    const CodeVec *meant = real.len ? &real : &subject->listed;
     VEC_EACH (Code, code, meant) {
         CodeVec one = {code, 1, 0};
-        StrVec items = codes_as_items(&one);
-        SourceVec list = list_of("", items.at[0]);
-        if (!fixes.len && passes_with(question, question->request, &list)) {
+        const char *item = codes_as_items(&one).at[0];
+        SourceVec list = list_of("", item);
+        if (passes_with(subject->question, &subject->question->request, &list)) {
             IntVec lost = gpus_lost(policy, meant, &one);
-            VEC_PUSH(&fixes, (Fix){.list = items.at[0], .loss = lost.len ? gpus_prose(policy, &lost) : NULL});
+            *fix = (Fix){.list = item, .loss = lost.len ? gpus_prose(policy, &lost) : NULL};
+            return true;
         }
     }
-    return fixes;
+    return false;
 }
 
-static const char *help_for_list(const Subject *subject, ListSearch search) {
+static const char *help_for_list(Subject *subject, ListSearch search) {
+    const CommandQuestion *question = subject->question;
     search.build.list = *subject->list;
     search.kept = CHANGE_SETTING;
-    Diags ignored = {0};
-    ItemVec items = expand_list(&subject->question->request, subject->list, &ignored);
-    CodeVec meant = gather_codes(&items);
-    CodeVec real = without_ptx(&meant);
-    bool is_misfit = subject->question->settings.override.len && meant.len && !flags_for(subject, &meant).len;
-    FixVec fixes = is_misfit ? fixes_of_one_target(subject->question, real.len ? &real : &meant)
-                             : find_list_fixes(&search);
+    ItemVec items = expand_list(&question->request, subject->list, &(Diags){0});
+    subject->listed = gather_codes(&items);
+    bool is_too_many =
+        question->settings->override.len && subject->listed.len && !flags_for(subject, &subject->listed).len;
+    FixVec fixes =
+        is_too_many ? find_fixes(CHANGE_LIST, propose_one_target, subject) : find_list_fixes(&search);
     const char *help = fixes_prose(&fixes, NULL, NULL);
-    return help && subject->question->is_shim ? str_format("make the shim again, and %s", help) : help;
-}
-
-/* No variable leads a shim to another toolkit. */
-static const char *with_way_to_toolkit(const char *help, const CommandQuestion *question,
-                                       const FixVec *fixes) {
-    VEC_EACH (const Fix, fix, fixes) {
-        if (question->is_shim && version_known(fix->cuda)) {
-            return str_format("%s; for another toolkit, make the shim again with --nvcc", help);
-        }
-    }
-    return help;
+    return help && question->route == ROUTE_SHIM ? str_format("make the shim again, and %s", help) : help;
 }
 
 static CodeVec without_lto(const CodeVec *codes) {
@@ -150,30 +137,39 @@ static const char *help_for_flags(const Subject *subject, ListSearch search) {
         return respelling(subject, &as_meant.codes);
     }
     FixVec fixes = find_list_fixes(&search);
+    bool changes_toolkit = false;
     VEC_EACH (Fix, fix, &fixes) {
-        fix->list = !fix->list && subject->is_misspelt ? search.build.list.at[0].text : fix->list;
+        if (!fix->list && subject->is_misspelt) {
+            fix->list = search.build.list.at[0].text;
+        }
+        changes_toolkit |= version_known(fix->cuda);
     }
     const char *help = fixes_prose(&fixes, flags_phrase, subject);
-    return with_way_to_toolkit(help, subject->question, &fixes);
+    /* No variable leads a shim to another toolkit. */
+    return changes_toolkit && subject->question->route == ROUTE_SHIM
+               ? str_format("%s; for another toolkit, make the shim again with --nvcc", help)
+               : help;
 }
 
-static const char *help_line(const CommandQuestion *question, const InstalledVec *installed,
-                             bool is_misspelt) {
-    Subject subject = {question, rewrite_list_for(&question->settings, &question->command),
-                       command_codes(&question->request, &question->command), is_misspelt};
-    ListSearch search = {.build.request =
-                             rewrite_request(&question->request, &question->settings, &question->command),
-                         .toolkits = toolkits_of_one(question->request.toolkit),
-                         .build.route = question->is_shim ? ROUTE_SHIM : ROUTE_FRONT_END,
-                         .installed = *installed,
+static const char *help_line(const CommandQuestion *question, bool is_misspelt) {
+    const Request *request = &question->request;
+    Subject subject = {.question = question,
+                       .list = rewrite_list_for(question->settings, &question->command),
+                       .own = command_codes(request, &question->command),
+                       .is_misspelt = is_misspelt};
+    ListSearch search = {.build.request = rewrite_request(request, question->settings, &question->command),
+                         .build.route = question->route,
+                         .toolkits = toolkits_of_one(request->toolkit),
+                         .installed = installed_toolkits(question->settings->policy, (NvccSearch){0}),
                          .test = passes_front_end,
                          .subject = &subject};
-    return subject.list      ? help_for_list(&subject, search)
-           : subject.own.len ? help_for_flags(&subject, search)
-                             : NULL;
+    if (subject.list) {
+        return help_for_list(&subject, search);
+    }
+    return subject.own.len ? help_for_flags(&subject, search) : NULL;
 }
 
-void add_command_help(const CommandQuestion *question, const InstalledVec *installed, const Diags *diags) {
+void add_command_help(const CommandQuestion *question, const Diags *diags) {
     VEC(Diag *) errors = {0};
     bool is_misspelt = false;
     VEC_EACH (Diag *const, diag, &diags->kept) {
@@ -185,10 +181,12 @@ void add_command_help(const CommandQuestion *question, const InstalledVec *insta
     }
     /* With more errors than are shown, no help could be read, and the search would take much memory. */
     const char *help =
-        errors.len && diags_errors(diags) <= DIAG_LIMIT ? help_line(question, installed, is_misspelt) : NULL;
+        errors.len && diags_errors(diags) <= DIAG_LIMIT ? help_line(question, is_misspelt) : NULL;
     for (size_t i = 0; help && i < errors.len; i++) {
         /* What mends one flag need not mend the command, so it becomes a note. */
-        errors.at[i]->note = errors.at[i]->note ? errors.at[i]->note : errors.at[i]->help;
+        if (!errors.at[i]->note) {
+            errors.at[i]->note = errors.at[i]->help;
+        }
         errors.at[i]->help = i + 1 == errors.len ? help : NULL;
     }
 }

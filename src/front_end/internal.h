@@ -1,0 +1,102 @@
+#ifndef NVCC_ARCH_FRONT_END_INTERNAL_H
+#define NVCC_ARCH_FRONT_END_INTERNAL_H
+
+#include "front_end/front_end.h"
+
+/* Reading and changing a command line: command.c */
+
+/* Gives a file's content, up to `limit` + 1 bytes; false where it is missing or cannot be read twice. */
+typedef bool FileReader(const char *path, size_t limit, Buf *content);
+
+typedef struct {
+    StrVec arguments;
+    const char *prepend_flags; /* these may be null */
+    const char *append_flags;
+    FileReader *read_file;
+    FileSyntax syntax;
+} CommandInput;
+
+/* Adds an error where the command can neither go to nvcc as it is nor be mended. */
+Command command_scan(const CommandInput *input, Diags *diags);
+
+FileSyntax options_file_syntax(void);
+void command_drop(Command *command, const OccurrenceVec *occurrences);
+/* `added` goes where the first dropped word stood, or else first. */
+Invocation command_invocation(const Command *command, const StrVec *added);
+
+/* From architecture flags to codes, and back: flags.c */
+
+/* One -gencode, or all -arch and -code options together: the unit that is kept or replaced. */
+typedef struct {
+    Item item; /* ITEM_FLAG, or ITEM_LEFT_TO_NVCC without codes */
+    OccurrenceVec occurrences;
+    bool names_plain_target; /* else it names only a and f targets */
+} ArchFlag;
+
+typedef VEC(ArchFlag *) ArchFlagVec;
+
+typedef struct {
+    ArchFlagVec effective;
+    ArchFlagVec overridden; /* each -arch that a later one replaces, where the toolkit checks those too */
+} ArchFlags;
+
+/* Reports, as `syntax`, only what nvcc is known to refuse; a doubtful spelling is left for nvcc to judge. */
+ArchFlags arch_flags_read(const Command *command, const Toolkit *toolkit, Diags *diags);
+
+CodeVec without_ptx(const CodeVec *codes);
+
+/* A link of objects takes -dlto with the ordinary flags. */
+bool compiles_with_dlto(const Command *command);
+/* Whether the command takes only one target, or turns on LTO in a way that no -gencode may stand beside. */
+bool command_takes_targets_whole(const Command *command);
+
+/* A build that asked for LTO code links with -dlto, and must still get it. */
+CodeVec with_same_lto(const CodeVec *old, const CodeVec *codes);
+/* Adds to `flags` those that give the codes on this command, and drops any -dlto that they replace. Returns
+ * null, or why the command cannot take the codes. */
+const char *write_flags(const Request *request, Command *command, const CodeVec *codes, StrVec *flags);
+/* Why nvcc refuses the command's own flags, which give `codes`, for what the command makes; or null. */
+const char *own_flags_problem(const Command *command, const CodeVec *codes);
+
+/* The settings, put to a command: rewrite.c */
+
+/* The list that will take the place of the command's flags, if any. */
+const SourceVec *rewrite_list_for(const Settings *settings, const Command *command);
+bool rewrite_needs_gpus(const Request *request, const Settings *settings, const Command *command);
+/* The request as it holds for this command. */
+Request rewrite_request(const Request *request, const Settings *settings, const Command *command);
+
+/* What would let nvcc take a command that is refused: help.c */
+
+typedef struct {
+    Request request;
+    const Settings *settings;
+    Command command; /* as it was scanned */
+    Route route;
+} CommandQuestion;
+
+/* Gives the last error a help that mends the whole command, where there is such a change. */
+void add_command_help(const CommandQuestion *question, const Diags *diags);
+
+/* Finding the program, and running it in this one's place: call.c */
+
+/* The program is empty, after an error, where it cannot be found. */
+Call call_of(const StrVec *arguments, bool is_named_nvcc, Diags *diags);
+bool is_switched_on(const char *variable);
+/* Call before any nvcc is run. False, after an error, where this program has been entered in a loop. */
+bool count_depth(Diags *diags);
+/* Returns only where nvcc was not started, and has then said why. */
+Status hand_over(const Call *call, const Invocation *invocation);
+
+/* Returns the path of a new file that holds `text`, or null. */
+typedef const char *FileWriter(const char *text);
+
+/* Appends to `shorter` arguments that mean the same to nvcc, in the same order. Those that an options file
+ * cannot hold stay, between as many files as it takes. False where a file cannot be written. */
+bool spill_arguments(const StrVec *arguments, const FileSyntax *syntax, FileWriter *write_file,
+                     StrVec *shorter);
+
+/* Why arguments that are still too long after that cannot be run. */
+const char *spill_obstacle(const StrVec *arguments, const FileSyntax *syntax);
+
+#endif

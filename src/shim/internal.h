@@ -1,0 +1,41 @@
+#ifndef NVCC_ARCH_SHIM_INTERNAL_H
+#define NVCC_ARCH_SHIM_INTERNAL_H
+
+#include "shim/shim.h"
+
+/* The record in its nvcc: record.c */
+
+/* For a request that has its toolkit and GPUs. `policy` is the content of the policy file. */
+Shim shim_freeze(const Options *options, const Settings *settings, const Request *request,
+                 const NvccLayout *layout, Buf policy);
+Buf shim_record(const Shim *shim);
+
+/* What it holds beside its nvcc: parts.c */
+
+/* Marks the folder as a shim. After the summary it lists what was made, a line each. */
+#define SHIM_MANIFEST "nvcc-arch-shim.txt"
+
+typedef struct {
+    const char *name;   /* within the folder */
+    const char *target; /* of a link, or null */
+    bool is_selective;  /* it is a folder of links to what is the toolkit's in `target` */
+    Buf content;        /* of a file */
+} Part;
+
+typedef VEC(Part) PartVec;
+
+PartVec shim_parts(const char *folder, const char *cuda, const NvccLayout *layout);
+bool part_write(const char *path, const Part *part);
+const char *shim_nvcc_path(const char *folder);
+/* What to type, so that builds find the shim. */
+const char *shim_activation(const char *folder);
+
+/* The folder: folder.c */
+
+/* The real path of a folder that is new, empty or a shim; null after an error. */
+const char *shim_folder_make(const char *path, Diags *diags);
+/* Replaces what an earlier shim made there, and nothing else. False after an error. */
+bool shim_folder_write(const char *folder, const Shim *shim, const NvccLayout *layout, const char *summary,
+                       Diags *diags);
+
+#endif
