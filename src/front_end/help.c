@@ -25,6 +25,9 @@ static bool passes_with(const CommandQuestion *question, const Request *request,
 /* The flags that would take the place of the command's own; none where it cannot take the codes. */
 static StrVec flags_for(const Subject *subject, const CodeVec *codes) {
     Command command = command_copy(&subject->question->command);
+    if (command.single_output == NVCC_CUBIN && compiles_with_dlto(&command)) {
+        return (StrVec){0}; /* nvcc refuses that with any flags */
+    }
     CodeVec alike = with_same_lto(&subject->own, codes);
     StrVec flags = {0};
     return write_flags(&subject->question->request, &command, &alike, &flags) ? (StrVec){0} : flags;
@@ -63,6 +66,18 @@ static const char *flags_phrase(const void *subject, const Fix *fix) {
     return write_phrase(subject, &fix->codes);
 }
 
+/* -fatbin takes any number of targets, but mends nothing else in the flags. */
+static const char *fatbin_phrase(const Subject *subject, const CodeVec *meant) {
+    static const char step[] = "use -fatbin in place of -cubin";
+    CommandQuestion question = *subject->question;
+    question.command.single_output = NVCC_SWITCH;
+    question.command.stops_before_link = true;
+    Subject changed = {.question = &question, .own = subject->own};
+    return passes_with(&question, &question.request, NULL)
+               ? step
+               : str_format("%s and %s", step, write_phrase(&changed, meant));
+}
+
 /* For flags whose targets are right, and which nvcc refuses as they are written. */
 static const char *respelling(const Subject *subject, const CodeVec *meant) {
     const Command *command = &subject->question->command;
@@ -78,7 +93,7 @@ static const char *respelling(const Subject *subject, const CodeVec *meant) {
         return str_format("compile with \"-dc %s\", and then link with \"-dlto %s\"", str_join(&compile, " "),
                           str_join(&link, " "));
     }
-    return command->single_output == NVCC_CUBIN ? "use -fatbin in place of -cubin" : NULL;
+    return command->single_output == NVCC_CUBIN ? fatbin_phrase(subject, meant) : NULL;
 }
 
 /* For an override of several targets, on a command that takes only one target. */
