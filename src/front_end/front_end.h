@@ -73,8 +73,6 @@ typedef struct {
 
 /* With the variables and options files that nvcc would read. */
 Command call_command(const Call *call, Diags *diags);
-/* To try a change on. */
-Command command_copy(const Command *command);
 Span command_span(const Command *command, const Occurrence *occurrence);
 
 /* What nvcc is to be given: rewrite.c */

@@ -20,6 +20,8 @@ typedef struct {
 Command command_scan(const CommandInput *input, Diags *diags);
 
 FileSyntax options_file_syntax(void);
+/* To try a change on. */
+Command command_copy(const Command *command);
 void command_drop(Command *command, const OccurrenceVec *occurrences);
 /* `added` goes where the first dropped word stood, or else first. */
 Invocation command_invocation(const Command *command, const StrVec *added);
