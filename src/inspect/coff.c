@@ -1,5 +1,5 @@
 /* Windows: COFF objects, also as /bigobj writes them, and the PE images (.exe, .dll, .pyd) made of them. */
-#include "inspect/host.h"
+#include "inspect/formats.h"
 
 #include <string.h>
 

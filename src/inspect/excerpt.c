@@ -1,18 +1,11 @@
-#include "inspect/excerpt.h"
+/* An ELF file says only at its end where its sections are, and a large one in an archive can neither be held
+ * in memory nor be read twice in time. An excerpt keeps, as the file goes by, the parts that its reader is
+ * likely to ask for. A read of any other part fails, so an answer is either exact or known to be missing. */
+#include "inspect/formats.h"
 
 #include <string.h>
 
-#include "inspect/formats.h"
-#include "inspect/search.h"
-
-enum {
-    ELF_OBJECT = 1,
-    PROGRAM_ROW = 56,
-    SECTION_ROW = 64,
-    SEGMENT_LOAD = 1,
-    SEGMENT_DYNAMIC = 2,
-    WRITABLE = 2
-};
+enum { ELF_OBJECT = 1, SEGMENT_LOAD = 1, SEGMENT_DYNAMIC = 2, WRITABLE = 2 };
 enum {
     LONGEST_HEAD = 24 << 20, /* symbols, their names and relocations come before any GPU code */
     DATA_TAIL = 8 << 20,    /* the wrappers end a writable segment, and patchelf moves the names to another */
@@ -62,8 +55,8 @@ static void want(Excerpt *excerpt, uint64_t place, uint64_t before, uint64_t aft
 static void want_by_headers(Excerpt *excerpt, Region start) {
     uint8_t head[HEAD_SIZE];
     region_peek(start, 0, head, sizeof head);
-    want(excerpt, le64(head + 40), TABLE_MARGIN, (uint64_t)le16(head + 60) * SECTION_ROW + TABLE_MARGIN);
-    uint8_t row[PROGRAM_ROW];
+    want(excerpt, le64(head + 40), TABLE_MARGIN, (uint64_t)le16(head + 60) * ELF_SECTION_ROW + TABLE_MARGIN);
+    uint8_t row[ELF_PROGRAM_ROW];
     for (uint64_t i = 0;
          i < le16(head + 56) && region_read(start, le64(head + 32) + i * sizeof row, row, sizeof row); i++) {
         if (le32(row) == SEGMENT_DYNAMIC || (le32(row) == SEGMENT_LOAD && le32(row + 4) & WRITABLE)) {

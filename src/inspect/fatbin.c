@@ -1,12 +1,91 @@
-/* Fat binaries: containers of entries, each a header and a payload. Of the payloads, only samples are
- * read. */
-#include "inspect/fatbin.h"
-
+/* Fat binaries: containers of entries, each a header and a payload. Of the payloads, only samples are read.
+ */
 #include "inspect/formats.h"
 
+#include <string.h>
+
+#define CONTAINER_MAGIC 0xBA55ED50U
+
+enum { SHORTEST_ENTRY_HEADER = 48, ENTRY_VERSION = 1, HIGHEST_NUMBER = 999, LARGEST_SAMPLE = 8 << 20 };
+enum { KIND_PTX = 1, KIND_SASS = 2, KIND_LTO = 8 };
+enum { FLAG_A = 0x100000, FLAG_F = 0x200000, FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000 };
 /* Measured: a cubin without kernels has 760 to 872 bytes, and one with an empty kernel 1,544 or more. In the
  * second layout they have about 1,400 plus the linker's options, and 2,856 or more. */
-enum { SMALLEST_STUB = 640, FIRST_LAYOUT_KERNEL = 1280, SECOND_LAYOUT_KERNEL = 2688, SECOND_LAYOUT = 8 };
+enum { SMALLEST_STUB = 640, FIRST_LAYOUT_KERNEL = 1280, SECOND_LAYOUT_KERNEL = 2688 };
+
+static ImageHeader entry_of(const uint8_t header[ENTRY_HEADER]) {
+    uint64_t flags = le64(header + 40);
+    return (ImageHeader){.kind = le16(header),
+                         .version = le16(header + 2),
+                         .header_size = le32(header + 4),
+                         .number = le32(header + 28),
+                         .payload_size = le64(header + 8),
+                         .unpacked_size = le64(header + (flags & (FLAG_LZ4 | FLAG_ZSTD) ? 56 : 8)),
+                         .flags = flags,
+                         .major = le16(header + 26),
+                         .minor = le16(header + 24)};
+}
+
+static bool entry_is_known(const ImageHeader *entry) {
+    return entry->kind == KIND_PTX || entry->kind == KIND_SASS || entry->kind == KIND_LTO;
+}
+
+static bool entry_has_target(const ImageHeader *entry) {
+    return entry->number > 0 && entry->number <= HIGHEST_NUMBER;
+}
+
+bool take_as_sample(const ImageHeader *entry, uint64_t *sizes) {
+    uint64_t bit = (uint64_t)1 << (entry->header_size / 8 % 64);
+    if (*sizes & bit || entry->kind != KIND_SASS || entry->flags & (FLAG_LZ4 | FLAG_ZSTD) ||
+        entry->payload_size > LARGEST_SAMPLE) {
+        return false;
+    }
+    *sizes |= bit;
+    return true;
+}
+
+/* False unless the entry at `offset` lies within `entries`. */
+static bool entry_payload(const ImageHeader *entry, Region entries, uint64_t offset, Region *payload) {
+    return entry->header_size >= SHORTEST_ENTRY_HEADER &&
+           region_part(entries, offset + entry->header_size, entry->payload_size, payload);
+}
+
+/* Reading containers */
+
+static void note_toolkit(Contents *contents, Version toolkit) {
+    if (version_compare(toolkit, contents->toolkit) > 0) {
+        contents->toolkit = toolkit;
+    }
+}
+
+static bool has_room(Contents *contents, size_t count) {
+    if (count >= CONTENTS_LIMIT) {
+        contents->fault = str_format("it has more than the limit of %d images or containers", CONTENTS_LIMIT);
+    }
+    return count < CONTENTS_LIMIT;
+}
+
+static bool add_module(Contents *contents, uint64_t address, Role role) {
+    if (!has_room(contents, contents->modules.len)) {
+        return false;
+    }
+    VEC_PUSH(&contents->modules, (Container){address, (uint32_t)contents->images.len, 0, role, false, false});
+    return true;
+}
+
+static bool add_image(Contents *contents, StoredImage image) {
+    if (!has_room(contents, contents->images.len)) {
+        return false;
+    }
+    VEC_PUSH(&contents->images, image);
+    VEC_LAST(&contents->modules)->image_count++;
+    return true;
+}
+
+bool add_bare_image(Contents *contents, StoredImage image, Version toolkit) {
+    note_toolkit(contents, toolkit);
+    return add_module(contents, 0, ROLE_PLAIN) && add_image(contents, image);
+}
 
 bool is_fatbin(const uint8_t *head) {
     return le32(head) == CONTAINER_MAGIC;
@@ -17,17 +96,21 @@ static bool has_stub_size(const ImageHeader *entry) {
            entry->unpacked_size < (entry->minor < SECOND_LAYOUT ? FIRST_LAYOUT_KERNEL : SECOND_LAYOUT_KERNEL);
 }
 
-/* Embedded code may come from other toolkits than the file, so it is asked only where nothing came before it.
- */
-static bool tells_toolkit(const Contents *contents, Role role) {
-    return role != ROLE_EMBEDDED || contents->modules.len <= 1;
-}
-
+/* Embedded code may come from other toolkits than the file, so it tells only where nothing came before it. */
 static void note_layout(const ImageHeader *entry, Contents *contents) {
-    if (tells_toolkit(contents, VEC_LAST(&contents->modules)->role) && entry->kind == KIND_SASS &&
-        entry->major == 1 && entry->minor >= SECOND_LAYOUT &&
+    bool tells = VEC_LAST(&contents->modules)->role != ROLE_EMBEDDED || contents->modules.len == 1;
+    if (tells && entry->kind == KIND_SASS && entry->major == 1 && entry->minor >= SECOND_LAYOUT &&
         (!contents->second_layout || (int)entry->number < contents->second_layout)) {
         contents->second_layout = (int)entry->number;
+    }
+}
+
+static void read_sample(Region payload, Contents *contents) {
+    uint8_t head[HEAD_SIZE];
+    region_peek(payload, 0, head, sizeof head);
+    Cubin cubin;
+    if (is_cubin(head) && cubin_open(&cubin, payload, &(Contents){0})) {
+        note_toolkit(contents, cubin.toolkit);
     }
 }
 
@@ -69,7 +152,7 @@ static bool read_entries(Region entries, const uint8_t *first, uint64_t *sampled
             return damaged(contents, "an image");
         }
         if (take_as_sample(&entry, sampled)) {
-            note_toolkit(contents, cubin_toolkit(payload));
+            read_sample(payload, contents);
         }
         if (!add_entry(&entry, contents)) {
             return false;
@@ -120,6 +203,98 @@ bool read_containers(Region region, uint64_t address, Role role, Contents *conte
     return true;
 }
 
-bool read_fatbin(Region file, Contents *contents) {
-    return read_containers(file, 0, ROLE_PLAIN, contents);
+/* Searching for them */
+
+/* A container's magic number, version and header size. Its second byte is the rarest in programs. */
+static const uint8_t signature[] = {0x50, 0xED, 0x55, 0xBA, 1, 0, CONTAINER_HEADER, 0};
+
+void search_start(Search *search, Region file) {
+    memset(search, 0, offsetof(Search, block));
+    search->file = file;
+}
+
+/* The first place where a whole container header starts, or null. */
+static const uint8_t *find_header(const uint8_t *bytes, size_t size) {
+    const uint8_t *last = bytes + size - CONTAINER_HEADER;
+    for (const uint8_t *at = bytes; at <= last; at++) {
+        const uint8_t *second = memchr(at + 1, signature[1], (size_t)(last - at) + 1);
+        if (!second) {
+            break;
+        }
+        at = second - 1;
+        if (memcmp(at, signature, sizeof signature) == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool hold_block(Search *search) {
+    if (search->offset + CONTAINER_HEADER <= extent_end(search->held)) {
+        return true;
+    }
+    bool follows_container = search->found.len && extent_end(*VEC_LAST(&search->found)) == search->offset;
+    size_t size = region_left(search->file, search->offset, follows_container ? SEARCH_GAP : SEARCH_BLOCK);
+    search->held = (Extent){search->offset, size};
+    return size >= CONTAINER_HEADER && region_read(search->file, search->offset, search->block, size);
+}
+
+static SearchStep look_for_container(Search *search) {
+    if (search->found.len > CONTENTS_LIMIT || !hold_block(search)) {
+        return SEARCH_ENDED;
+    }
+    const uint8_t *header = find_header(search->block + (search->offset - search->held.start),
+                                        (size_t)(extent_end(search->held) - search->offset));
+    if (!header) {
+        search->offset = extent_end(search->held) - CONTAINER_HEADER + 1;
+        return SEARCH_NOTHING;
+    }
+    uint64_t start = search->held.start + (uint64_t)(header - search->block);
+    Region entries;
+    if (!region_part(search->file, start + CONTAINER_HEADER, le64(header + 8), &entries)) {
+        search->offset = start + sizeof signature;
+        return SEARCH_NOTHING;
+    }
+    search->offset = start + CONTAINER_HEADER;
+    search->container = (Extent){start, entries.size ? CONTAINER_HEADER + entries.size : 0};
+    search->has_image = false;
+    return SEARCH_CONTAINER;
+}
+
+/* A container counts only if sound entries fill it exactly. After one that is not, the search goes on there.
+ */
+static SearchStep check_entry(Search *search) {
+    Region rest;
+    Region payload;
+    uint8_t header[ENTRY_HEADER];
+    region_part(search->file, search->offset, extent_end(search->container) - search->offset, &rest);
+    region_peek(rest, 0, header, sizeof header);
+    ImageHeader entry = entry_of(header);
+    if (entry.version >> 8 != ENTRY_VERSION || !entry_payload(&entry, rest, 0, &payload) || !payload.size ||
+        (entry_is_known(&entry) && !entry_has_target(&entry))) {
+        search->container = (Extent){0};
+        return SEARCH_NOTHING;
+    }
+    search->entry = entry;
+    search->has_image = search->has_image || entry_has_target(&entry);
+    search->offset += entry.header_size + payload.size;
+    if (search->offset == extent_end(search->container)) {
+        if (search->has_image) {
+            VEC_PUSH(&search->found, search->container);
+        }
+        search->container = (Extent){0};
+    }
+    return SEARCH_ENTRY;
+}
+
+SearchStep search_step(Search *search) {
+    return search->container.size ? check_entry(search) : look_for_container(search);
+}
+
+ExtentVec search_containers(Region file) {
+    Search search;
+    search_start(&search, file);
+    while (search_step(&search) != SEARCH_ENDED) {
+    }
+    return search.found;
 }

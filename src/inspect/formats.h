@@ -1,41 +1,251 @@
-/* What the readers of the formats share. Each adds to the contents, and returns false after a fault. */
+/* The readers of built files and of archives. A function that takes a Contents adds to it, and returns false
+ * after it has put a fault there. */
 #ifndef NVCC_ARCH_INSPECT_FORMATS_H
 #define NVCC_ARCH_INSPECT_FORMATS_H
 
-#include "inspect/contents.h"
+#include "arch/arch.h"
+#include "inspect/region.h"
 
-/* The first bytes of a file, zeroed past its end, are enough to tell every format but PTX. */
-enum { HEAD_SIZE = 64 };
+/* The GPU code in a built file, as its headers tell it */
+
+/* Of images and containers in one file, so that no file can take much memory. */
+enum { CONTENTS_LIMIT = 1000000 };
+/* The first bytes of a file, zeroed past its end, are enough to tell every format but tar and PTX. */
+enum { HEAD_SIZE = 64, TAR_BLOCK = 512 };
+
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_RELOCATABLE, /* made by -dc or -dlto, and waiting for a device link */
+    ROLE_LINKED,      /* what a device link made */
+    ROLE_STUB,        /* what a device link made of no input, as nvcc does in every program: no kernels */
+    ROLE_INPUT,       /* of a device link, which stays beside its result for the driver to link anew */
+    ROLE_RUNTIME,     /* the input that is the toolkit's cudadevrt, with targets of its own */
+    ROLE_EMBEDDED,    /* outside nvcc's sections, for the file's own code to load */
+    ROLE_COUNT,
+} Role;
+
+/* Smaller than an Image, since a file may have a million. */
+typedef struct {
+    uint64_t bytes; /* as stored, so after compression */
+    Target target;
+    CodeKind kind;
+    uint16_t isa_major; /* of PTX */
+    uint16_t isa_minor;
+    bool is_zstd;
+} StoredImage;
+
+/* One container, usually of one source file. The driver chooses among its images. */
+typedef struct {
+    uint64_t address; /* by which its host file points to it */
+    uint32_t first_image;
+    uint32_t image_count;
+    Role role;
+    bool has_stub_size;     /* each image is SASS, and too small for a kernel */
+    bool has_unknown_image; /* of a kind that is not known here, and is not among its images */
+} Container;
+
+typedef enum {
+    BINARY_FOREIGN,
+    BINARY_ELF,
+    BINARY_PE,
+    BINARY_COFF,
+    BINARY_STATIC_LIBRARY,
+    BINARY_FATBIN,
+    BINARY_CUBIN,
+    BINARY_PTX,
+    /* From here on, the archives, whose members are files of their own. */
+    BINARY_ZIP,
+    BINARY_TAR,
+    BINARY_DEB,
+    BINARY_COMPRESSED,
+    BINARY_FORMAT_COUNT,
+} BinaryFormat;
+
+typedef struct {
+    BinaryFormat format;
+    const char *fault; /* why it could not be read to its end, or null */
+    uint64_t size;     /* with the members of a thin archive */
+    VEC(Container) modules;
+    VEC(StoredImage) images;
+    const char *runtime; /* the CUDA runtime library that it links to, or null */
+    Version toolkit;     /* the newest that a cubin names */
+    int second_layout;   /* the lowest number whose SASS has the second layout of cubins, or 0 */
+    bool is_for_windows;
+    bool is_quick; /* embedded code was not searched for */
+} Contents;
+
+static inline bool format_is_archive(BinaryFormat format) {
+    return format >= BINARY_ZIP;
+}
+
+/* Records that `part`, such as "its section table", is cut or corrupt. */
+static inline bool damaged(Contents *contents, const char *part) {
+    contents->fault = str_format("%s is cut or corrupt", part);
+    return false;
+}
+
+/* The section table of a 64-bit little-endian ELF file, and cubins: elf.c */
+
+enum { ELF_SECTION_ROW = 64, ELF_PROGRAM_ROW = 56 };
+/* Enough to tell each of nvcc's section names from a longer one. */
+enum { SECTION_NAME_SIZE = 32 };
+/* The version that a cubin and its image header have in the second layout. */
+enum { SECOND_LAYOUT = 8 };
+
+typedef struct {
+    Region file;
+    uint8_t header[HEAD_SIZE];
+    uint64_t section_count;
+    Window table;
+    Window names;
+} Elf;
+
+typedef struct {
+    char name[SECTION_NAME_SIZE];
+    uint32_t type;
+    uint32_t link;
+    uint64_t address;
+    Region bytes; /* empty where it takes no room in the file */
+} ElfSection;
+
+typedef struct {
+    Target target;
+    Version toolkit; /* unknown where it does not tell */
+} Cubin;
 
 bool is_elf(const uint8_t *head);
 bool is_cubin(const uint8_t *head);
-bool is_pe(Region file, const uint8_t *head);
-bool is_coff(const uint8_t *head);
+bool elf_open(Elf *elf, Region file, Contents *contents);
+bool elf_section(Elf *elf, uint64_t index, ElfSection *section, Contents *contents);
+/* Adds nothing but a fault. */
+bool cubin_open(Cubin *cubin, Region file, Contents *contents);
+
+/* Containers of images, and the search for them: fatbin.c */
+
+enum { CONTAINER_HEADER = 16, ENTRY_HEADER = 64 };
+
+typedef struct {
+    unsigned kind;
+    unsigned version; /* of this header */
+    uint32_t header_size;
+    uint32_t number;
+    uint64_t payload_size;
+    uint64_t unpacked_size;
+    uint64_t flags;
+    uint16_t major; /* the version of the code: the ISA of PTX, the layout of SASS */
+    uint16_t minor;
+} ImageHeader;
+
 bool is_fatbin(const uint8_t *head);
-bool is_ptx(Region file);
-
-bool read_elf(Region file, Contents *contents);
-bool read_cubin(Region file, Contents *contents);
-bool read_pe(Region file, Contents *contents);
-bool read_coff(Region file, Contents *contents);
-bool read_static_library(Region file, Contents *contents);
-bool read_fatbin(Region file, Contents *contents);
-bool read_ptx(Region file, Contents *contents);
-
-BinaryFormat format_of(Region file);
-/* Passes over other formats, such as an import stub. No linker looks into a library within a library. */
-bool read_object(Region file, Contents *contents);
 /* A run of containers that the host file loads at `address`. */
 bool read_containers(Region region, uint64_t address, Role role, Contents *contents);
+/* For a file that is one image. The toolkit may be unknown. */
+bool add_bare_image(Contents *contents, StoredImage image, Version toolkit);
+/* Whether its payload is a cubin that is to be asked for its toolkit. A link may join the code of several
+ * toolkits, whose headers differ in size, so one of each size is asked. `sizes` has a bit for those that
+ * were. */
+bool take_as_sample(const ImageHeader *entry, uint64_t *sizes);
 
-/* The toolkit that made a cubin; unknown where it does not tell. */
-Version cubin_toolkit(Region cubin);
+/* The most that one step reads. It reads less just after a container, where the next one mostly follows. */
+enum { SEARCH_BLOCK = 64 << 10, SEARCH_GAP = 256 };
 
-bool add_module(Contents *contents, uint64_t address, Role role);
-/* To the last module. */
-bool add_image(Contents *contents, StoredImage image);
-void note_toolkit(Contents *contents, Version toolkit);
-/* Records that `part`, such as "its section table", is cut or corrupt. Returns false. */
-bool damaged(Contents *contents, const char *part);
+/* Finds containers anywhere in a file. It only ever moves forward, so it takes linear time, and works on a
+ * member of an archive as that goes by. */
+typedef struct {
+    Region file;
+    uint64_t offset;   /* of the next step */
+    Extent container;  /* the one whose entries are being checked, or zeroed */
+    bool has_image;    /* among those */
+    ImageHeader entry; /* the last that passed */
+    ExtentVec found;   /* more than CONTENTS_LIMIT of them end the search */
+    Extent held;       /* what `block` holds */
+    uint8_t block[SEARCH_BLOCK];
+} Search;
+
+typedef enum {
+    SEARCH_ENDED,
+    SEARCH_NOTHING,
+    SEARCH_CONTAINER, /* the header of one ends at `offset` */
+    SEARCH_ENTRY,     /* `entry` and its payload end at `offset` */
+} SearchStep;
+
+void search_start(Search *search, Region file);
+SearchStep search_step(Search *search);
+/* All the steps. The extents are in order, and count from the start of the region. */
+ExtentVec search_containers(Region file);
+
+/* The sections that nvcc puts in an object or program, the same in ELF and COFF: host.c and coff.c */
+
+/* The pointer by which a container is registered with the runtime. */
+typedef struct {
+    uint64_t address;
+    uint64_t value;
+    bool is_link; /* it leads to the result of a device link */
+} Wrapper;
+
+typedef struct {
+    Region file;
+    Contents *contents;
+    ExtentVec code_sections;
+    size_t first_module;
+    uint64_t unclaimed;
+    VEC(Wrapper) wrappers;
+    bool has_link;
+    bool names_link_inputs;
+    size_t relocatable_ids;
+    IntVec runtime_ids; /* which of the relocatable modules are cudadevrt's, in order */
+} HostFile;
+
+HostFile host_start(Region file, Contents *contents);
+/* Reads a section if it is one of nvcc's. */
+bool host_read_section(HostFile *host, const char *name, Region section, uint64_t address);
+/* Takes note of a library that the file needs, if it is the CUDA runtime. */
+void host_needs_library(HostFile *host, Window *names, uint64_t offset);
+/* Gives each module its role, and adds those outside nvcc's sections. */
+bool host_finish(HostFile *host);
+
+bool is_pe(Region file, const uint8_t *head);
+bool is_coff(const uint8_t *head);
+bool read_elf(Region file, Contents *contents);
+bool read_pe(Region file, Contents *contents);
+bool read_coff(Region file, Contents *contents);
+
+/* Any one file: formats.c */
+
+const char *format_name(BinaryFormat format);
+BinaryFormat format_of(Region file);
+/* Of an archive, it tells only the format. */
+Contents contents_of(Region file, bool is_quick);
+
+/* A large ELF file that can be read only once: excerpt.c */
+
+/* Whether a file that starts so is a program or shared library, whose layout is regular enough. */
+bool suits_excerpt(Region start);
+/* Reads `size` bytes, of which `start` is a copy of the first. The excerpt lives in `room` and the current
+ * arena. */
+ByteSource excerpt_of(Stream stream, uint64_t size, Region start, uint8_t *room, size_t room_size);
+
+/* Archives, and those within them: archive.c */
+
+/* Told of each further `bytes` that were gone through, in a scratch arena. */
+typedef void Progress(const char *path, uint64_t bytes);
+
+/* Calls come in a scratch arena. A path is like "x.whl!/pkg/lib.so". */
+typedef struct {
+    void *subject;
+    bool is_named; /* by the user, and not just met in a folder */
+    /* Whether a member that is no built file is wanted all the same. */
+    bool (*wants)(const char *path);
+    /* Where a read of the region fails, it does nothing and returns false, and the member may come again. */
+    bool (*on_member)(void *subject, const char *path, Region bytes);
+    /* For an inner archive. The direct members of a named one are its parts, as of a .conda or an image. */
+    void (*on_fault)(void *subject, const char *path, const char *fault, bool is_named_part);
+    Progress *on_progress;
+} Unpacker;
+
+/* False where the library is missing. unpack() needs it. */
+bool libarchive_load(void);
+/* Hands over each member that is of interest. Returns why it could not read to the end, or null. */
+const char *unpack(const Unpacker *unpacker, const char *path, Region file, BinaryFormat format);
 
 #endif

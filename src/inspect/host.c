@@ -1,8 +1,8 @@
-#include "inspect/host.h"
+/* Objects, programs and shared libraries of the host: nvcc's sections, and the role of each module in them.
+ */
+#include "inspect/formats.h"
 
 #include <string.h>
-
-#include "inspect/search.h"
 
 /* The magic number and version that start a wrapper. Its pointer follows. */
 #define PLAIN_WRAPPER 0x00000001466243B1U
@@ -17,17 +17,13 @@ HostFile host_start(Region file, Contents *contents) {
         .file = file, .contents = contents, .first_module = contents->modules.len, .unclaimed = file.size};
 }
 
-bool host_claim(HostFile *host, Region section) {
+/* Call before walking a section. Sections that overlap could otherwise make the work quadratic. */
+static bool host_claim(HostFile *host, Region section) {
     if (section.size > host->unclaimed) {
         return damaged(host->contents, "its section table");
     }
     host->unclaimed -= section.size;
     return true;
-}
-
-static bool read_code(HostFile *host, Region section, uint64_t address, Role role) {
-    VEC_PUSH(&host->code_sections, (Extent){section.start - host->file.start, section.size});
-    return host_claim(host, section) && read_containers(section, address, role, host->contents);
 }
 
 static bool read_wrappers(HostFile *host, Region section, uint64_t address) {
@@ -80,12 +76,17 @@ static bool is_section(const char *name, const char *whole) {
 }
 
 bool host_read_section(HostFile *host, const char *name, Region section, uint64_t address) {
-    return is_section(name, ".nv_fatbin")       ? read_code(host, section, address, ROLE_PLAIN)
-           : is_section(name, "__nv_relfatbin") ? read_code(host, section, address, ROLE_RELOCATABLE)
-           : is_section(name, ".nvFatBinSegment")
-               ? host_claim(host, section) && read_wrappers(host, section, address)
-           : is_section(name, "__nv_module_id") ? host_claim(host, section) && read_module_ids(host, section)
-                                                : true;
+    bool is_plain = is_section(name, ".nv_fatbin");
+    if (is_plain || is_section(name, "__nv_relfatbin")) {
+        VEC_PUSH(&host->code_sections, (Extent){section.start - host->file.start, section.size});
+        return host_claim(host, section) &&
+               read_containers(section, address, is_plain ? ROLE_PLAIN : ROLE_RELOCATABLE, host->contents);
+    }
+    if (is_section(name, ".nvFatBinSegment")) {
+        return host_claim(host, section) && read_wrappers(host, section, address);
+    }
+    return !is_section(name, "__nv_module_id") ||
+           (host_claim(host, section) && read_module_ids(host, section));
 }
 
 void host_needs_library(HostFile *host, Window *names, uint64_t offset) {
@@ -112,7 +113,8 @@ static size_t count_relocatable(const HostFile *host) {
     return count;
 }
 
-bool host_needs_wrappers(const HostFile *host) {
+/* Whether the roles depend on where the wrappers point. In most libraries they do not. */
+static bool host_needs_wrappers(const HostFile *host) {
     return host->has_link || host->wrappers.len < host->contents->modules.len - host->first_module;
 }
 
@@ -195,4 +197,82 @@ bool host_finish(HostFile *host) {
         give_roles(host);
     }
     return host->contents->is_quick || read_embedded(host);
+}
+
+/* Those sections in ELF */
+
+enum { ELF_RELOCATIONS = 4, ELF_DYNAMIC = 6 };
+enum { DYNAMIC_ROW = 16, TAG_END = 0, TAG_NEEDED = 1, RELOCATION_ROW = 24 };
+
+static bool read_needed(Elf *elf, const ElfSection *dynamic, HostFile *host) {
+    ElfSection strings;
+    if (!host_claim(host, dynamic->bytes) || !elf_section(elf, dynamic->link, &strings, host->contents)) {
+        return false;
+    }
+    Window rows;
+    Window names;
+    window_open(&rows, dynamic->bytes);
+    window_open(&names, strings.bytes);
+    const uint8_t *row;
+    for (uint64_t at = 0; (row = window_at(&rows, at, DYNAMIC_ROW)) != NULL && le64(row) != TAG_END;
+         at += DYNAMIC_ROW) {
+        if (le64(row) == TAG_NEEDED) {
+            host_needs_library(host, &names, le64(row + 8));
+        }
+    }
+    return true;
+}
+
+static int compare_addresses(const void *left, const void *right) {
+    uint64_t a = ((const Wrapper *)left)->address;
+    uint64_t b = ((const Wrapper *)right)->address;
+    return (a > b) - (a < b);
+}
+
+static void apply_relocations(Region table, HostFile *host) {
+    Window rows;
+    window_open(&rows, table);
+    const uint8_t *row;
+    for (uint64_t at = 0; (row = window_at(&rows, at, RELOCATION_ROW)) != NULL; at += RELOCATION_ROW) {
+        Wrapper key = {.address = le64(row)};
+        Wrapper *pointer =
+            bsearch(&key, host->wrappers.at, host->wrappers.len, sizeof key, compare_addresses);
+        if (pointer) {
+            pointer->value = le64(row + 16);
+        }
+    }
+}
+
+/* In an object, and in what LLVM's linker makes, a pointer is zero and its value is in a relocation. */
+static bool relocate_wrappers(Elf *elf, HostFile *host) {
+    bool has_blank = false;
+    VEC_EACH (const Wrapper, pointer, &host->wrappers) {
+        has_blank = has_blank || pointer->value == 0;
+    }
+    VEC_SORT(&host->wrappers, compare_addresses);
+    for (uint64_t i = 0; has_blank && i < elf->section_count; i++) {
+        ElfSection section;
+        if (elf_section(elf, i, &section, host->contents) && section.type == ELF_RELOCATIONS &&
+            (str_equal(section.name, ".rela.dyn") || str_equal(section.name, ".rela.nvFatBinSegment"))) {
+            if (!host_claim(host, section.bytes)) {
+                return false;
+            }
+            apply_relocations(section.bytes, host);
+        }
+    }
+    return true;
+}
+
+bool read_elf(Region file, Contents *contents) {
+    Elf elf;
+    HostFile host = host_start(file, contents);
+    bool ok = elf_open(&elf, file, contents);
+    for (uint64_t i = 0; ok && i < elf.section_count; i++) {
+        ElfSection section;
+        ok = elf_section(&elf, i, &section, contents) &&
+             (section.type == ELF_DYNAMIC
+                  ? read_needed(&elf, &section, &host)
+                  : host_read_section(&host, section.name, section.bytes, section.address));
+    }
+    return ok && (!host_needs_wrappers(&host) || relocate_wrappers(&elf, &host)) && host_finish(&host);
 }

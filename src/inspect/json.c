@@ -1,8 +1,14 @@
-/* A survey as JSON. */
-#include "inspect/internal.h"
+/* An inspection as JSON. */
+#include "inspect/survey.h"
 
-#include "arch/arch.h"
-#include "cli/cli.h"
+/* There may be a million elements, so each is written in a scratch arena. This closes it, and frees that. */
+static void end_element(Json *json, Json *element, Arena *scratch) {
+    json_close_object(element);
+    scratch_leave(scratch);
+    buf_add(&json->text, buf_text(&element->text));
+    json->needs_comma = true;
+    scratch_free(scratch);
+}
 
 static void json_images(Json *json, const char *key, TallyVec tallies) {
     json_open_array(json, key);
@@ -18,20 +24,23 @@ static void json_images(Json *json, const char *key, TallyVec tallies) {
     json_close_array(json);
 }
 
-void json_file(const BuiltFile *file, Json *json) {
-    json_string(json, "path", file->path);
-    json_string(json, "package", file->package);
-    json_string(json, "format", str_lower(format_names[file->format]));
-    json_number(json, "bytes", file->size);
-    json_string(json, "runtime", file->code->runtime);
-    json_images(json, "images", tally_roles(&file->tallies, ROLE_PLAIN, ROLE_STUB));
-    json_images(json, "link_inputs", tally_roles(&file->tallies, ROLE_INPUT, ROLE_RUNTIME));
-    json_images(json, "embedded", tally_roles(&file->tallies, ROLE_EMBEDDED, ROLE_EMBEDDED));
-}
-
-void json_append(Json *json, const Json *more) {
-    buf_add(&json->text, buf_text(&more->text));
-    json->needs_comma = more->needs_comma;
+static void json_file(const BuiltFile *file, const Mismatch *mismatches, Json *json) {
+    Arena *scratch = scratch_begin();
+    Json own = {.needs_comma = json->needs_comma};
+    json_open_object(&own, NULL);
+    json_string(&own, "path", file->path);
+    json_string(&own, "package", file->package);
+    json_string(&own, "format", str_lower(format_name(file->format)));
+    json_number(&own, "bytes", file->size);
+    json_string(&own, "runtime", file->code->runtime);
+    json_images(&own, "images", tally_roles(&file->tallies, ROLE_PLAIN, ROLE_STUB));
+    json_images(&own, "link_inputs", tally_roles(&file->tallies, ROLE_INPUT, ROLE_RUNTIME));
+    json_images(&own, "embedded", tally_roles(&file->tallies, ROLE_EMBEDDED, ROLE_EMBEDDED));
+    if (mismatches) {
+        json_strings(&own, "missing", &mismatches[file->code->index].missing);
+        json_strings(&own, "extra", &mismatches[file->code->index].extra);
+    }
+    end_element(json, &own, scratch);
 }
 
 static void json_verdict(const BuiltFile *file, const FileFacts *facts, const Verdict *verdict, Json *json) {
@@ -43,10 +52,7 @@ static void json_verdict(const BuiltFile *file, const FileFacts *facts, const Ve
     json_number(&own, "sass_modules", verdict->running[RUNS_SASS]);
     json_number(&own, "ptx_modules", verdict->running[RUNS_PTX]);
     json_bool(&own, "chooses", facts->judged.chooses);
-    json_close_object(&own);
-    scratch_leave(scratch);
-    json_append(json, &own);
-    scratch_free(scratch);
+    end_element(json, &own, scratch);
 }
 
 static void json_summary(const Survey *survey, size_t index, Json *json) {
@@ -84,24 +90,6 @@ static void json_sizes(const TargetSizeVec *sizes, bool of_old, Json *json) {
     json_close_array(json);
 }
 
-void json_survey(const Survey *survey, const TargetSizeVec *sizes, Json *json) {
-    MachineVec machines = survey_has_gpus(survey) ? survey->question.machines : (MachineVec){0};
-    json_open_array(json, "verdicts");
-    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
-        for (size_t i = 0; i < machines.len && facts_of(survey, file)->modules; i++) {
-            json_verdict(file, facts_of(survey, file), &facts_of(survey, file)->verdicts.at[i], json);
-        }
-    }
-    json_close_array(json);
-    json_open_array(json, "summary");
-    for (size_t i = 0; i < machines.len; i++) {
-        json_summary(survey, i, json);
-    }
-    json_close_array(json);
-    json_string(json, "lowest_driver", survey->lowest_driver.version.text);
-    json_sizes(sizes, false, json);
-}
-
 static void json_gpus(const char *key, const IntVec *gpus, Json *json) {
     json_open_array(json, key);
     VEC_EACH (const int, gpu, gpus) {
@@ -110,13 +98,40 @@ static void json_gpus(const char *key, const IntVec *gpus, Json *json) {
     json_close_array(json);
 }
 
-void json_comparison(const Comparison *comparison, const TargetSizeVec *sizes, const char *old_path,
-                     Json *json) {
+static void json_comparison(const Comparison *comparison, const TargetSizeVec *sizes, Json *json) {
     json_gpus("lost", &comparison->lost, json);
     json_gpus("gained", &comparison->gained, json);
     json_open_object(json, "baseline");
-    json_string(json, "path", old_path);
+    json_string(json, "path", comparison->old_path);
     json_string(json, "lowest_driver", comparison->old_driver.version.text);
     json_sizes(sizes, true, json);
     json_close_object(json);
+}
+
+void json_inspection(const Inspection *inspection, Json *json) {
+    const Survey *survey = &inspection->survey;
+    size_t gpus = survey->has_gpus ? survey->question.machines.len : 0;
+    json_open_array(json, "files");
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        json_file(file, inspection->mismatches, json);
+    }
+    json_close_array(json);
+    json_open_array(json, "verdicts");
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        const FileFacts *facts = facts_of(survey, file);
+        for (size_t i = 0; i < gpus && facts->modules; i++) {
+            json_verdict(file, facts, &facts->verdicts.at[i], json);
+        }
+    }
+    json_close_array(json);
+    json_open_array(json, "summary");
+    for (size_t i = 0; i < gpus; i++) {
+        json_summary(survey, i, json);
+    }
+    json_close_array(json);
+    json_string(json, "lowest_driver", survey->lowest_driver.version.text);
+    json_sizes(&inspection->sizes, false, json);
+    if (inspection->comparison.old_path) {
+        json_comparison(&inspection->comparison, &inspection->sizes, json);
+    }
 }

@@ -51,6 +51,13 @@ size_t region_left(Region region, uint64_t offset, size_t most);
 /* Reads as many of `size` bytes as there are, and zeroes the rest. */
 void region_peek(Region region, uint64_t offset, void *bytes, size_t size);
 
+/* Bytes that can be read only once and in order: a member of an archive. */
+typedef struct {
+    /* Gives fewer than `size` bytes only at the end, or after a fault. */
+    size_t (*read)(void *store, void *bytes, size_t size);
+    void *store;
+} Stream;
+
 /* A buffer over a region, for tables and text that are read a few bytes at a time. */
 enum { WINDOW_SIZE = 4096 };
 

@@ -1,73 +1,303 @@
+/* Judges each different file once on each machine, and adds the verdicts up. */
 #include "inspect/survey.h"
 
-#include "inspect/origin.h"
-#include "verdict/verdict.h"
+#include <string.h>
 
-/* A toolkit is large, and a folder has few. */
-static const Toolkit *shared_toolkit(const Policy *policy, Version release, Map *made) {
-    if (version_known(release) && !map_get(made, release.text)) {
-        map_put(made, release.text, (void *)toolkit_of_release(policy, release));
-    }
-    return version_known(release) ? map_get(made, release.text) : NULL;
+/* Which toolkit built a file. A cubin says so; other files give it away by their runtime, PTX or layout. */
+
+static Version major_alone(int major) {
+    return version_leading(str_format("%d", major));
 }
 
-static void add_to_summary(Summary *summary, const FileFacts *facts, const Verdict *verdict) {
+static Version newer_of(Version a, Version b) {
+    return version_compare(a, b) > 0 ? a : b;
+}
+
+/* libcudart.so.12, libcudart.so.10.2, cudart64_12.dll; before that, cudart64_102.dll. */
+static Version version_of_runtime(const Policy *policy, const char *name) {
+    const char *so = strstr(name, ".so.");
+    const char *underscore = strchr(name, '_');
+    Version version = version_leading(so ? so + strlen(".so.") : underscore ? underscore + 1 : "");
+    Version dotted = version_make(version.part[0] / 10, version.part[0] % 10);
+    return !so && policy_toolkit(policy, dotted) ? dotted : version;
+}
+
+/* Embedded code may come from any compiler. */
+static Version newest_isa(const FileCode *code) {
+    Version isa = {0};
+    VEC_EACH (const ModuleGroup, group, &code->groups) {
+        VEC_EACH (const Image, image, &group->images) {
+            if (group->role != ROLE_EMBEDDED) {
+                isa = newer_of(image->ptx_isa, isa);
+            }
+        }
+    }
+    return isa;
+}
+
+/* nvcc writes PTX in the newest ISA that it knows. */
+static Version version_of_ptx(const Policy *policy, Version isa) {
+    bool is_beyond_policy = true;
+    VEC_EACH (const ToolkitEntry, entry, &policy->toolkits) {
+        if (version_known(isa) && version_compare(entry->ptx_isa, isa) == 0) {
+            return entry->version;
+        }
+        is_beyond_policy = is_beyond_policy && version_compare(isa, entry->ptx_isa) > 0;
+    }
+    return is_beyond_policy ? major_alone(VEC_LAST(&policy->toolkits)->version.part[0]) : (Version){0};
+}
+
+/* Of a target that never had another layout, the layout does not tell the major release. */
+static Version version_of_layout(const Policy *policy, int number) {
+    Version first = number ? target_first_toolkit(policy, target_plain(number)) : (Version){0};
+    bool had_another = version_known(first) && version_compare(first, policy->cubin_layout_since) < 0;
+    return had_another ? major_alone(policy->cubin_layout_for_all_since.part[0]) : (Version){0};
+}
+
+/* The oldest release that agrees with all the signs, which may be a major release alone; unknown without any.
+ */
+static Version release_of_code(const Policy *policy, const FileCode *code) {
+    Version release = version_of_layout(policy, code->second_layout);
+    if (code->runtime) {
+        release = newer_of(release, version_of_runtime(policy, code->runtime));
+    }
+    if (!code->is_ptx_file) { /* which any compiler may have written */
+        release = newer_of(release, version_of_ptx(policy, newest_isa(code)));
+    }
+    return newer_of(release, code->toolkit);
+}
+
+const Toolkit *toolkit_of_release(const Policy *policy, Version release) {
+    Version version = version_make(release.part[0], release.part[1]);
+    const ToolkitEntry *entry = policy_toolkit(policy, version);
+    const ToolkitEntry *before = policy_toolkit_before(policy, version);
+    bool has_major = before && before->version.part[0] == version.part[0];
+    if (!entry && !has_major && !version_is_beyond_policy(policy, version)) {
+        return NULL;
+    }
+    Toolkit *toolkit = ARENA_NEW(Toolkit);
+    *toolkit = entry ? toolkit_listed(policy, entry) : toolkit_unlisted(policy, version, (TargetVec){0});
+    toolkit->entry.version.text = release.text;
+    toolkit->name = str_format("CUDA %s", release.text);
+    return toolkit;
+}
+
+/* `made` has those of earlier files: a toolkit is large, and a folder has few. */
+static const Toolkit *toolkit_of_code(const Policy *policy, const FileCode *code, Map *made) {
+    Version release = release_of_code(policy, code);
+    if (!version_known(release)) {
+        return NULL;
+    }
+    if (!map_get(made, release.text)) {
+        map_put(made, release.text, (void *)toolkit_of_release(policy, release));
+    }
+    return map_get(made, release.text);
+}
+
+/* What a file gives the verdict to judge */
+
+/* With common code, and so many modules of their own for each of so many capabilities, a file is no ordinary
+ * build that went wrong. One embedded module is enough, since only the file's own code can load it. */
+enum { FEWEST_CAPABILITIES = 3, FEWEST_OWN_MODULES = 4 };
+
+typedef VEC(const ModuleGroup *) GroupVec;
+
+static bool is_only_lto(const ModuleGroup *group) {
+    VEC_EACH (const Image, image, &group->images) {
+        if (image->kind != CODE_LTO) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Embedded LTO code is input to a link at run time, of which the file tells nothing. */
+static bool is_judged(const FileFacts *facts, const ModuleGroup *group) {
+    return group->role != ROLE_STUB && group->role != ROLE_RUNTIME &&
+           !(group->role == ROLE_LINKED && facts->has_link_inputs) &&
+           !(group->role == ROLE_EMBEDDED && is_only_lto(group));
+}
+
+/* The one capability that it has code for, or 0. Plain PTX is for later ones too. */
+static int sole_number(const ModuleGroup *group) {
+    int number = group->images.at[0].target.number;
+    VEC_EACH (const Image, image, &group->images) {
+        if (image->target.number != number ||
+            (image->kind != CODE_SASS && image->target.suffix == SUFFIX_NONE)) {
+            return 0;
+        }
+    }
+    return number;
+}
+
+static int generations_in(const ModuleGroup *group) {
+    bool has[NUMBERS / 10] = {false};
+    int count = 0;
+    VEC_EACH (const Image, image, &group->images) {
+        count += !has[image->target.number / 10];
+        has[image->target.number / 10] = true;
+    }
+    return count;
+}
+
+/* `span` is the most generations that a module has code for. */
+static bool has_alternatives(const GroupVec *groups, int span) {
+    size_t own[NUMBERS] = {FEWEST_OWN_MODULES};
+    int capabilities = 0;
+    VEC_EACH (const ModuleGroup *const, group, groups) {
+        size_t *count = &own[sole_number(*group)];
+        if (*count >= FEWEST_OWN_MODULES) {
+            continue;
+        }
+        if ((*group)->role == ROLE_EMBEDDED) {
+            *count += FEWEST_OWN_MODULES;
+        } else if (span > 1) {
+            *count += (*group)->count;
+        }
+        capabilities += *count >= FEWEST_OWN_MODULES;
+    }
+    return capabilities >= FEWEST_CAPABILITIES;
+}
+
+/* The modules that span the most generations are common, and so is what most of the file was built for,
+ * however far a few other modules reach. Embedded ones count only where there are no others. All of them
+ * must run, but where they are embedded and none spans generations: then each GPU has a set of its own, which
+ * must be half as large as the largest. */
+static void add_modules(FileFacts *facts, const GroupVec *groups) {
+    bool is_all_embedded = true;
+    VEC_EACH (const ModuleGroup *const, group, groups) {
+        is_all_embedded &= (*group)->role == ROLE_EMBEDDED;
+        facts->modules += (*group)->count;
+    }
+    int *spans = arena_alloc(groups->len * sizeof *spans);
+    int widest = 0;
+    for (size_t i = 0; i < groups->len; i++) {
+        const ModuleGroup *group = groups->at[i];
+        spans[i] = (group->role == ROLE_EMBEDDED) == is_all_embedded ? generations_in(group) : 0;
+        if (spans[i] > widest) {
+            widest = spans[i];
+        }
+    }
+    size_t all = 0;
+    size_t largest = 0;
+    for (size_t i = 0; i < groups->len; i++) {
+        const ModuleGroup *group = groups->at[i];
+        bool is_common = spans[i] == widest || (spans[i] > 1 && group->count * 2 > facts->modules);
+        VEC_PUSH(&facts->judged.modules,
+                 (Module){group->images, group->count, is_link_input(group->role), is_common});
+        all += is_common ? group->count : 0;
+        if (is_common && group->count > largest) {
+            largest = group->count;
+        }
+    }
+    facts->judged.chooses = has_alternatives(groups, widest);
+    facts->judged.common_needed = is_all_embedded && widest == 1 ? (largest + 1) / 2 : all;
+}
+
+static void add_groups(FileFacts *facts) {
+    GroupVec judged = {0};
+    VEC_EACH (const ModuleGroup, group, &facts->code->groups) {
+        if (is_judged(facts, group)) {
+            VEC_PUSH(&judged, group);
+        } else if (group->role != ROLE_LINKED) {
+            continue;
+        }
+        VEC_EACH (const Image, image, &group->images) {
+            VEC_PUSH(&facts->judged.images, *image);
+            if (group->role == ROLE_LINKED && image->kind == CODE_SASS) {
+                VEC_PUSH(&facts->judged.linked, *image);
+            }
+        }
+    }
+    add_modules(facts, &judged);
+}
+
+static const char *why_unjudged(const FileCode *code) {
+    if (code->unknown_modules) {
+        return "its GPU code is of a kind that is not known here";
+    }
+    if (count_modules(code, ROLE_EMBEDDED)) {
+        return "its GPU code is LTO code, to be linked at run time";
+    }
+    return code->is_quick && code->groups.len ? "any kernels that it has are outside nvcc's sections" : NULL;
+}
+
+static FileFacts facts_of_code(const SurveyQuestion *question, const FileCode *code, Map *toolkits) {
+    const Settings *settings = question->settings;
+    const Toolkit *toolkit =
+        question->assumed ? question->assumed : toolkit_of_code(settings->policy, code, toolkits);
+    Platform platform =
+        code->is_for_windows && !question->has_platform ? PLATFORM_WINDOWS : settings->platform;
+    FileFacts facts = {.code = code,
+                       .judged = {.rules = settings->rules,
+                                  .platform = platform,
+                                  .toolkit = toolkit,
+                                  .must_run_whole = question->is_strict},
+                       .has_link_inputs =
+                           count_modules(code, ROLE_RELOCATABLE) || count_modules(code, ROLE_INPUT)};
+    facts.judged.links_loosely =
+        toolkit && !code->links_are_empty &&
+        version_compare(toolkit->entry.version, settings->policy->loose_links_until) <= 0;
+    add_groups(&facts);
+    facts.unjudged = facts.modules ? NULL : why_unjudged(code);
+    facts.lacks_toolkit = facts.modules && !toolkit && !code->is_ptx_file;
+    return facts;
+}
+
+/* All files on all machines */
+
+void summary_add(Summary *summary, const FileFacts *facts, const Verdict *verdict) {
     size_t running = count_running(verdict);
-    summary->unpromised += verdict->is_unpromised;
-    summary->running_modules += running;
-    summary->failing_modules += verdict->runs == RUNS_PARTIAL ? facts->modules - running : 0;
-    summary->files[verdict->runs]++;
+    summary->files[verdict->runs] += facts->files;
+    summary->unpromised += verdict->is_unpromised ? facts->files : 0;
+    summary->running_modules += running * facts->files;
+    if (verdict->runs == RUNS_PARTIAL) {
+        summary->failing_modules += (facts->modules - running) * facts->files;
+    }
     if (verdict->runs > summary->runs) {
         summary->runs = verdict->runs;
     }
 }
 
-static void judge_code(Survey *survey, FileFacts *facts) {
-    facts->judged.must_run_whole = survey->question.is_strict;
-    facts->verdicts = verdicts_of(&facts->judged, &survey->question.machines);
+static void add_verdicts(Survey *survey, FileFacts *facts) {
+    const MachineVec *machines = &survey->question.machines;
+    facts->verdicts = verdicts_of(&facts->judged, machines);
+    for (size_t i = 0; i < machines->len; i++) {
+        summary_add(&survey->summaries[i], facts, &facts->verdicts.at[i]);
+    }
+    survey->judged_files += facts->files;
     Arena *scratch = scratch_begin();
-    lowest_driver_add(&survey->lowest_driver, &facts->judged, &survey->question.machines);
+    lowest_driver_add(&survey->lowest_driver, &facts->judged, machines);
     scratch_free(scratch);
-    survey->lowest_driver.is_inexact |= !facts->judged.toolkit && !facts->code->is_ptx_file;
+    survey->lowest_driver.is_inexact |= facts->lacks_toolkit;
 }
 
 Survey survey_of(const SurveyQuestion *question, const Inventory *inventory) {
-    FileFacts *facts = arena_alloc(inventory->codes.len * sizeof *facts);
-    Summary *summaries = arena_alloc(question->machines.len * sizeof *summaries);
-    Survey survey = {.question = *question, .inventory = inventory, .facts = facts, .summaries = summaries};
+    Survey survey = {.question = *question,
+                     .has_gpus = machines_have_gpus(&question->machines),
+                     .inventory = inventory,
+                     .summaries = arena_alloc(question->machines.len * sizeof(Summary))};
     Map toolkits = {0};
-    for (size_t i = 0; i < inventory->codes.len; i++) {
-        const Settings *settings = question->settings;
-        const FileCode *code = inventory->codes.at[i];
-        const Toolkit *toolkit =
-            question->assumed
-                ? question->assumed
-                : shared_toolkit(settings->policy, release_of_code(settings->policy, code), &toolkits);
-        Platform platform =
-            code->is_for_windows && !question->has_platform ? PLATFORM_WINDOWS : settings->platform;
-        facts[i] = file_facts(settings->rules, platform, toolkit, code);
-        if (facts[i].modules) {
-            judge_code(&survey, &facts[i]);
-        }
+    VEC_EACH (const FileCode *const, code, &inventory->codes) {
+        VEC_PUSH(&survey.facts, facts_of_code(question, *code, &toolkits));
     }
     VEC_EACH (const BuiltFile, file, &inventory->files) {
-        const FileFacts *own = facts_of(&survey, file);
-        survey.judged_files += own->modules > 0;
-        for (size_t i = 0; i < own->verdicts.len; i++) {
-            add_to_summary(&summaries[i], own, &own->verdicts.at[i]);
+        survey.facts.at[file->code->index].files++;
+    }
+    VEC_EACH (FileFacts, facts, &survey.facts) {
+        if (facts->modules) {
+            add_verdicts(&survey, facts);
+        } else if (facts->unjudged) {
+            survey.unjudged_files += facts->files;
         }
     }
     Version *lowest = &survey.lowest_driver.version;
     if (version_known(*lowest)) {
-        *lowest = version_leading(str_format("%d", lowest->part[0]));
+        *lowest = major_alone(lowest->part[0]);
     }
     return survey;
 }
 
-bool survey_has_gpus(const Survey *survey) {
-    return machines_have_gpus(&survey->question.machines);
-}
-
 const FileFacts *facts_of(const Survey *survey, const BuiltFile *file) {
-    return &survey->facts[file->code->index];
+    return &survey->facts.at[file->code->index];
 }

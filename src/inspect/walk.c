@@ -1,16 +1,14 @@
-#include "inspect/walk.h"
+/* Goes through folders and archives, and puts the files with GPU code in the inventory. */
+#include "inspect/survey.h"
 
-#include "inspect/libarchive.h"
-#include "inspect/owners.h"
-#include "inspect/unpack.h"
-#include "os/os.h"
+#include <string.h>
 
 typedef struct {
     const WalkOptions *options;
     Inventory *inventory;
     Diags *diags;
-    Arena *home; /* of all that outlasts one file */
-    Owners owners;
+    Arena *home;  /* of all that outlasts one file */
+    Map owners;   /* from a path to its package */
     Map seen;     /* by identity; with a value where it has been listed, or has had a message */
     size_t found; /* how often the walk has come to one of those */
     size_t faults;
@@ -21,6 +19,103 @@ typedef struct {
     const char *unopened; /* the first archive that was passed over for want of libarchive */
     bool needs_unopened;
 } Walk;
+
+/* Which installed package a file belongs to, by the lists that pip and conda keep */
+
+/* Past these, files are only listed without their package. */
+enum { LONGEST_LIST = 8 << 20, MOST_PATHS = 200000 };
+
+typedef struct {
+    const char *package; /* null where the file is no list */
+    const char *root;    /* that its paths start from, with its separator */
+    bool is_conda;
+} ListPlace;
+
+static char *with_slashes(const char *path) {
+    char *copy = str_copy(path, strlen(path));
+    for (char *c = copy; (c = strchr(c, '\\')) != NULL;) {
+        *c = '/';
+    }
+    return copy;
+}
+
+/* Cuts the last part off `path`, and returns it. */
+static const char *take_name(char *path) {
+    char *slash = strrchr(path, '/');
+    char *name = slash ? slash + 1 : path;
+    const char *copy = str_clone(name);
+    *name = '\0';
+    return copy;
+}
+
+static ListPlace place_of(const char *path) {
+    char *root = with_slashes(path);
+    const char *name = take_name(root);
+    if (!*root) {
+        return (ListPlace){0};
+    }
+    root[strlen(root) - 1] = '\0';
+    const char *folder = take_name(root);
+    if (str_equal(name, "RECORD") && str_ends_with(folder, ".dist-info")) {
+        return (ListPlace){str_copy(folder, strlen(folder) - strlen(".dist-info")), root, false};
+    }
+    bool is_conda = str_equal(folder, "conda-meta") && str_ends_with(name, ".json");
+    return (ListPlace){is_conda ? str_copy(name, strlen(name) - strlen(".json")) : NULL, root, true};
+}
+
+/* NAME.dist-info/RECORD, or conda-meta/NAME.json */
+static bool is_package_list(const char *path) {
+    return (str_ends_with(path, "RECORD") || str_ends_with(path, ".json")) && place_of(path).package;
+}
+
+/* A line is PATH,HASH,SIZE, with the path in quotes where it has a comma. */
+static StrVec paths_of_record(const char *text) {
+    StrVec paths = str_split(text, "\r\n");
+    VEC_EACH (const char *, line, &paths) {
+        bool is_quoted = **line == '"';
+        *line = str_copy(*line + is_quoted, strcspn(*line + is_quoted, is_quoted ? "\"" : ","));
+    }
+    return paths;
+}
+
+/* The strings of the array "files". One with an escape in it stays as it is written, and so matches no file.
+ */
+static StrVec paths_of_conda(const char *text) {
+    StrVec paths = {0};
+    const char *at = strstr(text, "\"files\"");
+    at = at ? at + strlen("\"files\"") : "";
+    while (*(at += strspn(at, ":[, \t\r\n")) == '"') {
+        size_t size = strcspn(++at, "\"");
+        VEC_PUSH(&paths, str_copy(at, size));
+        at += size + (at[size] != '\0');
+    }
+    return paths;
+}
+
+/* Nearly all the files of an environment are these. */
+static bool is_source(const char *path) {
+    static const char *const endings[] = {".py", ".pyc", ".pyi", ".h", ".hpp", ".cuh", NULL};
+    const char *dot = strrchr(path, '.');
+    return dot && str_index(endings, dot) >= 0;
+}
+
+static void read_package_list(Walk *walk, const char *path, Region list) {
+    ListPlace place = place_of(path);
+    size_t size = list.size < LONGEST_LIST ? (size_t)list.size : LONGEST_LIST;
+    char *text = arena_alloc(size + 1);
+    region_peek(list, 0, text, size);
+    StrVec paths = place.is_conda ? paths_of_conda(text) : paths_of_record(text);
+    Arena *work = arena_use(walk->home);
+    const char *package = str_clone(place.package);
+    VEC_EACH (const char *, inner, &paths) {
+        if (!is_source(*inner) && walk->owners.len < MOST_PATHS) {
+            map_put(&walk->owners, str_format("%s%s", place.root, *inner), (void *)package);
+        }
+    }
+    arena_use(work);
+}
+
+/* The walk */
 
 /* A check must not pass on the strength of the files that happened to be readable. */
 static Level level_of_fault(const Walk *walk, bool is_named) {
@@ -65,7 +160,7 @@ static void take_file(Walk *walk, const char *path, Region bytes, const Contents
     if (is_of_interest(walk, contents)) {
         list_file(walk, path, contents, is_named);
     } else if (is_package_list(path)) {
-        owners_read(&walk->owners, walk->home, path, bytes);
+        read_package_list(walk, path, bytes);
     }
 }
 
@@ -87,10 +182,6 @@ static bool take_member(void *store, const char *path, Region bytes) {
         take_file(walk, path, bytes, &contents, walk->archive_is_named);
     }
     return true;
-}
-
-static void take_progress(void *store, const char *path, uint64_t bytes) {
-    ((const Walk *)store)->options->on_progress(path, bytes);
 }
 
 /* Where no list in it names a file's package, the archive is the package. */
@@ -123,7 +214,8 @@ static void visit_archive(Walk *walk, const char *path, Region bytes, const Cont
     size_t found = walk->found;
     size_t faults = walk->faults;
     size_t first = walk->inventory->files.len;
-    Unpacker unpacker = {walk, is_named, is_package_list, take_member, take_fault, take_progress};
+    Unpacker unpacker = {walk,        is_named,   is_package_list,
+                         take_member, take_fault, walk->options->on_progress};
     const char *fault = unpack(&unpacker, path, bytes, contents->format);
     name_after_archive(walk, path, first);
     bool is_blank = is_named && walk->found == found;
@@ -260,8 +352,11 @@ bool walk_paths(const StrVec *paths, const WalkOptions *options, Inventory *inve
         report_unopened(&walk);
     }
     VEC_EACH (BuiltFile, file, &inventory->files) {
-        const char *owner = owner_of(&walk.owners, file->path);
-        file->package = owner ? owner : file->package;
+        const char *owner =
+            map_get(&walk.owners, strchr(file->path, '\\') ? with_slashes(file->path) : file->path);
+        if (owner) {
+            file->package = owner;
+        }
     }
     return diags_errors(diags) == errors;
 }

@@ -1,5 +1,5 @@
 /* Any bytes as a built file: no fault of memory, and what is found must add up. */
-#include "inspect/tally.h"
+#include "inspect/survey.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

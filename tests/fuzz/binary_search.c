@@ -1,8 +1,6 @@
 /* Any bytes as the data of a library. What the search finds must be sound containers, and a file that goes by
  * in an archive must give the answer that it gives whole. */
-#include "inspect/excerpt.h"
 #include "inspect/formats.h"
-#include "inspect/search.h"
 
 enum { ROOM_SIZE = 4 << 20 };
 

@@ -33,6 +33,12 @@ class Embedded(inspecting.TestCase):
         for path in "f/k", "f":
             self.assertIn("(embedded code was not searched for)", self.inspect(path, "--quick").stdout)
 
+    def test_the_advice_to_leave_out_quick(self):
+        self.write("k", elf([(".nv_fatbin", container("sm_75")), (".nvFatBinSegment", wrapper(0)),
+                             (".ldata", container("sm_80"))]))
+        self.assertIn("help: leave out --quick", self.inspect("k", "--gpu", "80", "--quick").stderr)
+        self.assertEqual(self.runs("k", "80"), ["sass"])
+
     def test_a_chance_match_is_no_module(self):
         code = container("sm_80")
         for data in (code[:4] + bytes(200), code[:16] + bytes(200), code[:16] + b"\xff" * 200, container(),
@@ -105,6 +111,11 @@ class Verdicts(inspecting.TestCase):
     def test_a_major_release_is_enough(self):
         self.write("k", container("sm_80"))
         self.assertEqual(self.runs("k", "a100", "--cuda", "13", "--driver", "575,580"), ["no", "sass"])
+
+    def test_the_advice_to_name_the_toolkit(self):
+        arguments = self.write("k", container("sm_80")), "--gpu", "a100@580", "--strict"
+        self.assertEqual(self.help(*arguments), ["name the toolkit with --cuda"])
+        self.assertEqual(self.report(*arguments, "--cuda", "13")["status"], "pass")
 
     def test_advice(self):
         self.write("k", library(container("sm_90a")))
@@ -243,6 +254,25 @@ class Baseline(inspecting.TestCase):
         report = self.compare(library(COMMON), library(COMMON, cuda=13))
         self.assertEqual([each["message"] for each in report["diagnostics"]], ["the lowest driver rose from 525 to 580"])
         self.assertEqual(self.inspect("old", "--baseline", "new").returncode, 0)
+
+    def test_files_that_are_alike_each_count(self):
+        for folder, narrow in ("old", 1), ("new", 2):
+            for number in range(4):
+                self.write(f"{folder}/{number}", library(container("sm_75", "sm_80") if number < narrow else COMMON))
+        self.assertEqual(self.report("new", "--baseline", "old")["lost"], ["9.0"])
+
+    def test_the_limit_of_verdicts_counts_both_builds(self):
+        self.write("fleet", "".join(f"a100@580.{number}\n" for number in range(500)))
+        self.write("one", library(COMMON))
+        for name, count in ("most", 2000), ("more", 2001):
+            self.write(name, zipped([(f"{number}.so", library(container("sm_80", "compute_80", isa=(7, number))))
+                                     for number in range(count)]))
+        for arguments in ["more"], ["one", "--baseline", "most"], ["most", "--baseline", "one"]:
+            with self.subTest(arguments):
+                result = self.inspect(*arguments, "--fleet", "fleet")
+                self.assertEqual((result.returncode, result.stdout), (2, ""))
+                self.assertIn("2001 different files on 500 machines are more than the limit of 1000000", result.stderr)
+        self.assertEqual(self.inspect("most", "--fleet", "fleet").returncode, 0)
 
     def test_a_baseline_that_tells_nothing(self):
         self.compare(elf([]), library(COMMON))

@@ -102,6 +102,19 @@ class Links(inspecting.TestCase):
         self.assertEqual(self.differences("k", LIST), (["sm_80", "sm_90"], []))
         self.assertIn("help: give the device link the same targets", self.inspect("k", "--expect", LIST).stderr)
 
+    def test_the_advice_to_link_anew_is_given_only_where_it_works(self):
+        helped = ["--expect", "80-real;90a-real"], ["--expect", "80;90a", "--expect-linked"], ["--gpu", "h100"]
+        beyond_help = ["--expect", "80-real;86-real;90a-real"], ["--expect", "80-real"], ["--gpu", "t4,h100"]
+        self.nvcc("-dc", *gencode("sm_80", "sm_90a"), "k.cu")
+        self.nvcc(*gencode("sm_90"), "k.o", "-o", "wrong")
+        self.nvcc(*gencode("sm_80", "sm_90a"), "k.o", "-o", "right")
+        for options in *helped, *beyond_help:
+            with self.subTest(options):
+                wrong = self.inspect("wrong", *options)
+                self.assertEqual(wrong.returncode, 1)
+                self.assertEqual("help: give the device link the same targets" in wrong.stderr, options in helped)
+                self.assertEqual(self.inspect("right", *options).returncode, 0 if options in helped else 1)
+
     def test_specific_code_in_a_link_for_the_plain_target(self):
         """cuobjdump tells whether the link got the kernel."""
         # It takes all three to see both outcomes, so the whole test skips without them.

@@ -1,9 +1,7 @@
 /* The judgements of built files, on code that is written down and not read. */
 #include "builtin.h"
 #include "check.h"
-#include "inspect/baseline.h"
-#include "inspect/expectation.h"
-#include "inspect/origin.h"
+#include "inspect/survey.h"
 
 static Settings settings;
 
@@ -26,15 +24,30 @@ static FileCode code_of(Role role, const char *names) {
     return code;
 }
 
+/* `assumed` may be null. */
+static Survey survey_of_one(const FileCode *code, const Toolkit *assumed) {
+    Inventory *inventory = ARENA_NEW(Inventory);
+    VEC_PUSH(&inventory->codes, code);
+    VEC_PUSH(&inventory->files, (BuiltFile){.path = "k", .code = code});
+    return survey_of(&(SurveyQuestion){.settings = &settings, .assumed = assumed}, inventory);
+}
+
+static const GpuCode *judged_of(const FileCode *code, const Toolkit *assumed) {
+    return &survey_of_one(code, assumed).facts.at[0].judged;
+}
+
 static const char *runs_on(const FileCode *code, int gpu) {
-    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, NULL, code);
-    return runs_words[verdict_of(&facts.judged, &(Machine){.gpu = {"", gpu}}).runs];
+    return runs_words[verdict_of(judged_of(code, NULL), &(Machine){.gpu = {"", gpu}}).runs];
+}
+
+static const char *origin_of(const FileCode *code) {
+    const Toolkit *toolkit = judged_of(code, NULL)->toolkit;
+    return toolkit ? toolkit->name : "unknown";
 }
 
 static bool feeds(const char *toolkit, const char *input, Target linked) {
     FileCode code = code_of(ROLE_INPUT, input);
-    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, cuda(&settings, toolkit), &code);
-    return feeds_link(&facts.judged, &code.groups.at[0].images, linked);
+    return feeds_link(judged_of(&code, cuda(&settings, toolkit)), &code.groups.at[0].images, linked);
 }
 
 static void test_links(void) {
@@ -51,17 +64,17 @@ static void test_links(void) {
 static void test_origin(void) {
     const Policy *policy = settings.policy;
     FileCode code = code_of(ROLE_PLAIN, "sm_80");
-    CHECK(!version_known(release_of_code(policy, &code)));
+    CHECK_TEXT(origin_of(&code), "unknown");
     code.second_layout = 120;
-    CHECK(!version_known(release_of_code(policy, &code)));
+    CHECK_TEXT(origin_of(&code), "unknown");
     code.runtime = "libcudart.so.12";
-    CHECK_TEXT(release_of_code(policy, &code).text, "12");
+    CHECK_TEXT(origin_of(&code), "CUDA 12");
     add_modules(&code, ROLE_EMBEDDED, 1, "compute_80");
-    CHECK_TEXT(release_of_code(policy, &code).text, "12");
+    CHECK_TEXT(origin_of(&code), "CUDA 12");
     add_modules(&code, ROLE_PLAIN, 1, "compute_80");
-    CHECK_TEXT(release_of_code(policy, &code).text, "12.4");
+    CHECK_TEXT(origin_of(&code), "CUDA 12.4");
     code.second_layout = 80;
-    CHECK_TEXT(toolkit_of_release(policy, release_of_code(policy, &code))->name, "CUDA 13");
+    CHECK_TEXT(origin_of(&code), "CUDA 13");
     CHECK_TEXT(toolkit_of_release(policy, version_make(12, 7))->name, "CUDA 12.7");
     CHECK(!toolkit_of_release(policy, version_make(3, 0)));
 }
@@ -77,11 +90,13 @@ static void test_choosing(void) {
 }
 
 static const char *mismatch_of(const FileCode *code, const char *list) {
-    SourceVec source = list_of("", list);
-    CodeVec codes = codes_of_any_toolkit(settings.rules, &source, NULL, &(Diags){0});
-    FileFacts facts = file_facts(settings.rules, PLATFORM_LINUX, NULL, code);
-    Mismatch mismatch = compare_with_expected(&(Expectation){.codes = codes_as_stored(&codes)}, &facts);
-    return str_format("-%s +%s", str_join(&mismatch.missing, ","), str_join(&mismatch.extra, ","));
+    Survey survey = survey_of_one(code, NULL);
+    Options options = {0};
+    VEC_PUSH(&options.values[OPTION_EXPECT], list);
+    Expectation expectation = {0};
+    CHECK(read_expectation(&survey.question, &options, &expectation, &(Diags){0}) == STATUS_YES);
+    const Mismatch *mismatch = mismatches_of(&survey, &expectation);
+    return str_format("-%s +%s", str_join(&mismatch->missing, ","), str_join(&mismatch->extra, ","));
 }
 
 static void test_expectation(void) {
@@ -92,23 +107,16 @@ static void test_expectation(void) {
     CHECK_TEXT(mismatch_of(&code, "75-real;86-real"), "-sm_75 +compute_80");
 }
 
-static Survey survey_of_one(const FileCode *code) {
-    Inventory *inventory = ARENA_NEW(Inventory);
-    VEC_PUSH(&inventory->codes, code);
-    VEC_PUSH(&inventory->files, (BuiltFile){.path = "k", .code = code});
-    return survey_of(&(SurveyQuestion){.settings = &settings}, inventory);
-}
-
 static void test_baseline(void) {
     FileCode old_code = code_of(ROLE_PLAIN, "sm_70 sm_75");
     FileCode new_code = code_of(ROLE_PLAIN, "sm_75");
     new_code.runtime = "libcudart.so.13";
-    Survey before = survey_of_one(&old_code);
-    Survey after = survey_of_one(&new_code);
-    Comparison comparison = compare_with_baseline(&after, &before);
+    Survey before = survey_of_one(&old_code, NULL);
+    Survey after = survey_of_one(&new_code, NULL);
+    Comparison comparison = compare_with_baseline(&after, &before, "old");
     CHECK(comparison.lost.len == 1 && comparison.lost.at[0] == 70 && !comparison.gained.len);
-    CHECK(comparison.old_driver.is_inexact && !comparison.new_driver.is_inexact);
-    CHECK_TEXT(comparison.new_driver.version.text, "580");
+    CHECK(comparison.old_driver.is_inexact && !after.lowest_driver.is_inexact);
+    CHECK_TEXT(after.lowest_driver.version.text, "580");
 }
 
 int main(void) {

@@ -1,7 +1,162 @@
-#include "inspect/survey_report.h"
+/* A survey as diagnostics. Files that fail alike share one, and a piece of advice is given once. */
+#include "inspect/survey.h"
 
-#include "inspect/survey_fixes.h"
-#include "verdict/verdict.h"
+/* The search for fixes, put to built files */
+
+static bool may_have_built(const Toolkit *toolkit, const ImageVec *images) {
+    VEC_EACH (const Image, image, images) {
+        if (!toolkit_has(toolkit, image->target) ||
+            version_compare(image->ptx_isa, toolkit_ptx_isa(toolkit)) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A file may tell only its major release, or nothing. The oldest toolkit that can have built it stands in. */
+static Toolkit likely_toolkit(const GpuCode *code, const ImageVec *images) {
+    const Policy *policy = code->rules->policy;
+    const Toolkit *told = code->toolkit;
+    if (told && told->basis != TOOLKIT_LISTED) {
+        return *told;
+    }
+    VEC_EACH (const ToolkitEntry, entry, &policy->toolkits) {
+        Toolkit toolkit = toolkit_listed(policy, entry);
+        if ((!told || version_compare(entry->version, told->entry.version) >= 0) &&
+            may_have_built(&toolkit, images)) {
+            return toolkit;
+        }
+    }
+    return told ? *told : toolkit_listed(policy, VEC_LAST(&policy->toolkits));
+}
+
+/* The list that builds such images again, packed as they are. The file may be another project's. */
+static BuildQuestion question_of(const GpuCode *code, const ImageVec *images, CodeVec *codes) {
+    Rules *rules = ARENA_NEW(Rules);
+    *rules = *code->rules;
+    rules->allow = (Filter){0};
+    *codes = codes_of_images(rules->policy, images);
+    VEC_EACH (Code, each, codes) {
+        if (each->kind == CODE_LTO) {
+            each->kind = CODE_SASS; /* as a list names it */
+        }
+    }
+    codes_normalise(codes);
+    StrVec items = codes_as_items(codes);
+    BuildQuestion question = {.request = {.rules = rules, .platform = code->platform},
+                              .list = list_of("", str_join(&items, ";"))};
+    /* nvcc may pack PTX and leave SASS, never the reverse. Where the file does not show which, both are. */
+    VEC_EACH (const Image, image, images) {
+        question.packs_with_zstd[CODE_PTX] |= image->is_zstd;
+        question.packs_with_zstd[CODE_SASS] |=
+            image->is_zstd && (image->kind == CODE_SASS || !codes_have_kind(codes, CODE_SASS));
+    }
+    return question;
+}
+
+static bool driver_fails_a_file(const void *subject, const Machine *machine) {
+    const Survey *survey = subject;
+    VEC_EACH (const FileFacts, facts, &survey->facts) {
+        Verdict verdict = facts->modules ? verdict_of(&facts->judged, machine) : (Verdict){0};
+        if (verdict_blames_driver(&verdict)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool drivers_pass(const void *survey, const MachineVec *machines) {
+    VEC_EACH (const Machine, machine, machines) {
+        if (driver_fails_a_file(survey, machine)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The driver that, in place of those at fault, stands in no file's way. */
+static bool propose_driver(const void *subject, Attempt attempt, Fix *fix) {
+    const Survey *survey = subject;
+    Candidate files = {.policy = survey->question.settings->policy,
+                       .machines = &survey->question.machines,
+                       .subject = survey,
+                       .is_at_fault = driver_fails_a_file,
+                       .passes = drivers_pass};
+    return candidate_passes(&files, attempt.changes, fix);
+}
+
+static CodeVec codes_beyond(const CodeVec *codes, const CodeVec *others) {
+    CodeVec beyond = {0};
+    VEC_EACH (const Code, code, codes) {
+        if (!codes_have(others, code)) {
+            VEC_PUSH(&beyond, *code);
+        }
+    }
+    return beyond;
+}
+
+static bool changes_the_code(const void *built, const Fix *fix, const BuildQuestion *changed,
+                             const Build *build) {
+    (void)changed;
+    return !fix->list || codes_beyond(&build->codes, built).len || codes_beyond(built, &build->codes).len;
+}
+
+/* As a change, which holds for the other files that fail alike, whatever their lists. */
+static const char *list_phrase(const void *built, const Fix *fix) {
+    CodeVec added = codes_beyond(&fix->codes, built);
+    CodeVec dropped = codes_beyond(built, &fix->codes);
+    StrVec added_items = codes_as_items(&added);
+    StrVec dropped_items = codes_as_items(&dropped);
+    const char *more = str_join(&added_items, ";");
+    const char *less = str_join(&dropped_items, ";");
+    if (!dropped.len) {
+        return str_format("add \"%s\" to the list", more);
+    }
+    return added.len ? str_format("list \"%s\" in place of \"%s\"", more, less)
+                     : str_format("take \"%s\" off the list", less);
+}
+
+/* What makes modules like `refused` run on all the machines: a new build of their file, another driver, or
+ * both; or null. Where there are other files, drivers that fail any are left to propose_driver(). */
+static const char *build_help(const Survey *survey, const FileFacts *facts, const Module *refused) {
+    CodeVec built = {0};
+    Toolkit toolkit = likely_toolkit(&facts->judged, &refused->images);
+    ListSearch search = {.build = question_of(&facts->judged, &refused->images, &built),
+                         .toolkits = toolkits_of_one(&toolkit),
+                         .as_built = &facts->judged,
+                         .test = changes_the_code,
+                         .subject = &built};
+    machines_append(&search.build.machines, &survey->question.machines);
+    VEC_EACH (Machine, machine, &search.build.machines) {
+        if (survey->inventory->files.len > 1 && driver_fails_a_file(survey, machine)) {
+            machine->driver = (Driver){0};
+        }
+    }
+    FixVec fixes = find_list_fixes(&search);
+    return fixes_prose(&fixes, list_phrase, &built);
+}
+
+static const char *unpromised_help(const Verdict *verdict) {
+    Image image = verdict->image;
+    ImageVec images = {&image, 1, 0};
+    Toolkit toolkit = likely_toolkit(verdict->code, &images);
+    BuildQuestion question = question_of(verdict->code, &images, &(CodeVec){0});
+    return own_sass_help(&question, &toolkit, verdict->machine);
+}
+
+/* Whether its inputs, with nothing lost in a link, run on all the machines. */
+static bool relink_helps(const FileFacts *facts) {
+    GpuCode unlinked = facts->judged;
+    unlinked.linked = (ImageVec){0};
+    VEC_EACH (const Verdict, verdict, &facts->verdicts) {
+        if (verdict_of(&unlinked, verdict->machine).obstacle) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The diagnostics */
 
 /* A search takes milliseconds, and a screen has no room for more advice. */
 enum { MOST_SEARCHES = 8 };
@@ -28,7 +183,9 @@ typedef struct {
 } Report;
 
 static void add_file(Files *files, const BuiltFile *file) {
-    files->first = files->count++ ? files->first : file;
+    if (!files->count++) {
+        files->first = file;
+    }
 }
 
 static const char *files_prose(Files files) {
@@ -66,7 +223,8 @@ static void advise(Report *report, const char *advice, Diag *diag) {
 static void advise_on_driver(Report *report, Diag *diag) {
     if (!report->has_searched_drivers && !diag->help) {
         report->has_searched_drivers = true;
-        advise(report, driver_help(report->survey), diag);
+        FixVec fixes = find_fixes(CHANGE_DRIVER, propose_driver, report->survey);
+        advise(report, fixes_prose(&fixes, NULL, NULL), diag);
     }
 }
 
@@ -92,13 +250,23 @@ static bool was_lost_in_link(const Verdict *verdict) {
     return verdict->refused->is_link_input && verdict_of(unlinked, verdict->machine).image.target.number;
 }
 
+/* Whether it has LTO code that no device link has taken. */
+static bool awaits_lto_link(const FileCode *code, const Module *module) {
+    VEC_EACH (const ModuleGroup, group, &code->groups) {
+        VEC_EACH (const Image, image, &group->images) {
+            if (group->images.at == module->images.at && group->role < ROLE_LINKED &&
+                image->kind == CODE_LTO) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Returns whether another list may help. A file that chooses among its modules has no one list. */
 static bool explain_missing_image(const FileFacts *facts, const Verdict *verdict, Diag *diag) {
-    const ModuleGroup *refused = facts->groups.at[verdict->refused - facts->judged.modules.at];
-    bool has_lto = false;
-    VEC_EACH (const Image, image, &refused->images) {
-        has_lto |= image->kind == CODE_LTO && refused->role < ROLE_LINKED;
-    }
+    const Module *refused = verdict->refused;
+    bool has_lto = awaits_lto_link(facts->code, refused);
     if (facts->judged.chooses) {
         diag->note = str_format("it chooses among its modules, and is not made for that GPU: %zu of %zu run",
                                 count_running(verdict), facts->modules);
@@ -106,7 +274,7 @@ static bool explain_missing_image(const FileFacts *facts, const Verdict *verdict
         diag->note = "its LTO code runs only after a device link with -dlto";
     } else if (was_lost_in_link(verdict)) {
         diag->note = "its device link was for a target that took no code from the compiles";
-        diag->help = "give the device link the same targets as the compiles";
+        diag->help = relink_helps(facts) ? RELINK_HELP : NULL;
     } else {
         diag->note =
             specific_code_note(facts->judged.rules->policy, &refused->images, verdict->machine->gpu.number);
@@ -223,8 +391,7 @@ static void report_skipped_tests(const Survey *survey, Diags *diags) {
     }
     Files unknown = {0};
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
-        if (facts_of(survey, file)->modules && !facts_of(survey, file)->judged.toolkit &&
-            !file->code->is_ptx_file) {
+        if (facts_of(survey, file)->lacks_toolkit) {
             add_file(&unknown, file);
         }
     }
@@ -247,11 +414,7 @@ static void report_mixed_toolkits(const Survey *survey, Diags *diags) {
         const FileFacts *facts = facts_of(survey, file);
         int major =
             facts->modules && facts->judged.toolkit ? facts->judged.toolkit->entry.version.part[0] : 0;
-        VEC_EACH (const int, other, &majors) {
-            major = major == *other ? 0 : major;
-        }
-        if (major) {
-            VEC_PUSH(&majors, major);
+        if (major && add_new_number(&majors, major)) {
             VEC_PUSH(&examples,
                      str_format("CUDA %d (%s)", major, file->package ? file->package : file->path));
         }
@@ -264,56 +427,41 @@ static void report_mixed_toolkits(const Survey *survey, Diags *diags) {
     }
 }
 
-static void report_no_code(const Survey *survey, Diags *diags) {
-    for (size_t i = 0; i < survey->inventory->codes.len; i++) {
-        if (survey->facts[i].modules || why_unjudged(&survey->facts[i])) {
-            return;
-        }
-    }
-    if (survey->question.is_strict && survey->inventory->files.len) {
-        diag_error(diags, DIAG_MISSING_CODE, "no GPU code was found");
-    }
-}
-
 void report_survey(const Survey *survey, Diags *diags) {
     Report report = {.survey = survey, .diags = diags};
     for (size_t machine = 0; machine < survey->question.machines.len; machine++) {
-        if (survey_has_gpus(survey)) {
+        if (survey->has_gpus) {
             report_gpu(&report, machine);
         }
-        for (size_t i = 0; i < survey->inventory->codes.len; i++) {
-            if (survey->facts[i].modules) {
-                report_driver(&report, &survey->facts[i].verdicts.at[machine]);
+        VEC_EACH (const FileFacts, facts, &survey->facts) {
+            if (facts->modules) {
+                report_driver(&report, &facts->verdicts.at[machine]);
             }
         }
     }
     report_skipped_tests(survey, diags);
     report_mixed_toolkits(survey, diags);
-    report_no_code(survey, diags);
-}
-
-static void report_unjudged_file(const FileFacts *facts, const char *path, Level level, Diags *diags) {
-    const char *why = why_unjudged(facts);
-    if (!why) {
-        diag_add(diags, level, DIAG_NO_VERDICT,
-                 "the verdict on %s leaves out %zu of its modules, of a kind that is not known here", path,
-                 facts->code->unknown_modules);
-        return;
+    if (survey->question.is_strict && survey->facts.len && !survey->judged_files && !survey->unjudged_files) {
+        diag_error(diags, DIAG_MISSING_CODE, "no GPU code was found");
     }
-    diag_add(diags, level, DIAG_NO_VERDICT, "cannot judge %s: %s", path, why)->help =
-        facts->code->is_quick && !facts->code->unknown_modules ? "leave out --quick" : NULL;
 }
 
 bool report_unjudged(const Survey *survey, Diags *diags) {
     size_t errors = diags_errors(diags);
     VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
-        const FileFacts *facts = facts_of(survey, file);
-        bool is_whole = why_unjudged(facts);
-        Level level =
-            survey->question.is_strict || (is_whole && file->is_named) ? LEVEL_ERROR : LEVEL_WARNING;
-        if (survey_has_gpus(survey) && (is_whole || file->code->unknown_modules) &&
-            !diags_count_unkept(diags, level)) {
-            report_unjudged_file(facts, file->path, level, diags);
+        const char *why = facts_of(survey, file)->unjudged;
+        size_t unknown = file->code->unknown_modules;
+        Level level = survey->question.is_strict || (why && file->is_named) ? LEVEL_ERROR : LEVEL_WARNING;
+        if (!survey->has_gpus || !(why || unknown) || diags_count_unkept(diags, level)) {
+            continue;
+        }
+        if (why) {
+            diag_add(diags, level, DIAG_NO_VERDICT, "cannot judge %s: %s", file->path, why)->help =
+                file->code->is_quick && !unknown ? "leave out --quick" : NULL;
+        } else {
+            diag_add(diags, level, DIAG_NO_VERDICT,
+                     "the verdict on %s leaves out %zu of its modules, of a kind that is not known here",
+                     file->path, unknown);
         }
     }
     return diags_errors(diags) == errors;

@@ -1,0 +1,321 @@
+/* Tells the format of a file and reads it. The small formats are here: PTX and static libraries. */
+#include "inspect/formats.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* PTX: text that starts with .version and .target, after any comments */
+
+enum { LONGEST_PREAMBLE = 1 << 20, WORD_SIZE = 32, MOST_TARGET_WORDS = 4 };
+
+typedef struct {
+    Window window;
+    uint64_t offset;
+    char word[WORD_SIZE];
+} Lexer;
+
+static bool accept(Lexer *lexer, const char *text) {
+    const uint8_t *bytes = window_at(&lexer->window, lexer->offset, strlen(text));
+    bool found = bytes && memcmp(bytes, text, strlen(text)) == 0;
+    lexer->offset += found ? strlen(text) : 0;
+    return found;
+}
+
+static void skip_past(Lexer *lexer, const char *end) {
+    while (!accept(lexer, end) && window_byte(&lexer->window, lexer->offset) > 0) {
+        lexer->offset++;
+    }
+}
+
+static void skip_blanks(Lexer *lexer) {
+    for (int byte; (byte = window_byte(&lexer->window, lexer->offset)) > 0;) {
+        if (accept(lexer, "//") || accept(lexer, "#")) {
+            skip_past(lexer, "\n");
+        } else if (accept(lexer, "/*")) {
+            skip_past(lexer, "*/");
+        } else if (strchr(" \t\r\n\f,", byte)) {
+            lexer->offset++;
+        } else {
+            return;
+        }
+    }
+}
+
+static const char *next_word(Lexer *lexer) {
+    skip_blanks(lexer);
+    window_text(&lexer->window, lexer->offset, lexer->word, sizeof lexer->word);
+    size_t size = strcspn(lexer->word, " \t\r\n\f,/");
+    lexer->word[size] = '\0';
+    lexer->offset += size;
+    return lexer->word;
+}
+
+/* Reads up to the ISA, which is unknown where the file is not PTX. */
+static Version read_isa(Lexer *lexer, Region file) {
+    file.size = file.size < LONGEST_PREAMBLE ? file.size : LONGEST_PREAMBLE;
+    window_open(&lexer->window, file);
+    lexer->offset = 0;
+    accept(lexer, "\xEF\xBB\xBF");
+    Version isa = {0};
+    if (str_equal(next_word(lexer), ".version")) {
+        version_parse(next_word(lexer), &isa);
+    }
+    return isa;
+}
+
+static bool read_ptx(Region file, Contents *contents) {
+    Lexer lexer;
+    Version isa = read_isa(&lexer, file);
+    StoredImage image = {file.size, {0}, CODE_PTX, (uint16_t)isa.part[0], (uint16_t)isa.part[1], false};
+    bool has_directive = str_equal(next_word(&lexer), ".target");
+    for (int i = 0; has_directive && i < MOST_TARGET_WORDS; i++) {
+        CodeKind spelling;
+        if (code_name_parse(next_word(&lexer), &spelling, &image.target)) {
+            return add_bare_image(contents, image, (Version){0});
+        }
+    }
+    return damaged(contents, "its .target line");
+}
+
+/* Telling formats */
+
+enum { TAR_MARK = 257, SMALLEST_ZIP = 22 };
+
+static bool is_compressed(const uint8_t *head) {
+    static const char *const marks[] = {"\x1F\x8B\x08",
+                                        "\x28\xB5\x2F\xFD",
+                                        "\xFD\x37zXZ",
+                                        "\x04\x22\x4D\x18",
+                                        "\x50\x2A\x4D\x18" /* as pzstd starts */,
+                                        "LZIP\1",
+                                        "\x1F\x9D"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (memcmp(head, marks[i], strlen(marks[i])) == 0) {
+            return true;
+        }
+    }
+    return memcmp(head, "BZh", 3) == 0 && memcmp(head + 4, "1AY&SY", 6) == 0;
+}
+
+static BinaryFormat archive_format_of(const uint8_t *head, uint64_t size) {
+    if (size >= SMALLEST_ZIP && (memcmp(head, "PK\3\4", 4) == 0 || memcmp(head, "PK\5\6", 4) == 0)) {
+        return BINARY_ZIP;
+    }
+    if (memcmp(head + TAR_MARK, "ustar", 6) == 0 || memcmp(head + TAR_MARK, "ustar  ", 8) == 0) {
+        return BINARY_TAR;
+    }
+    if (memcmp(head, "!<arch>\ndebian-binary", 21) == 0) {
+        return BINARY_DEB;
+    }
+    return is_compressed(head) ? BINARY_COMPRESSED : BINARY_FOREIGN;
+}
+
+BinaryFormat format_of(Region file) {
+    uint8_t head[TAR_BLOCK];
+    region_peek(file, 0, head, sizeof head);
+    BinaryFormat archive = archive_format_of(head, file.size);
+    if (archive) {
+        return archive;
+    }
+    if (is_elf(head)) {
+        return is_cubin(head) ? BINARY_CUBIN : BINARY_ELF;
+    }
+    if (is_pe(file, head)) {
+        return BINARY_PE;
+    }
+    if (is_coff(head)) {
+        return BINARY_COFF;
+    }
+    if (memcmp(head, "!<arch>\n", 8) == 0 || memcmp(head, "!<thin>\n", 8) == 0) {
+        return BINARY_STATIC_LIBRARY;
+    }
+    if (is_fatbin(head)) {
+        return BINARY_FATBIN;
+    }
+    Lexer lexer;
+    return version_known(read_isa(&lexer, file)) ? BINARY_PTX : BINARY_FOREIGN;
+}
+
+static bool read_fatbin(Region file, Contents *contents) {
+    return read_containers(file, 0, ROLE_PLAIN, contents);
+}
+
+static bool read_cubin(Region file, Contents *contents) {
+    Cubin cubin;
+    return cubin_open(&cubin, file, contents) &&
+           add_bare_image(contents,
+                          (StoredImage){.bytes = file.size, .target = cubin.target, .kind = CODE_SASS},
+                          cubin.toolkit);
+}
+
+static bool read_static_library(Region file, Contents *contents);
+
+static const struct {
+    const char *name;
+    bool (*read)(Region file, Contents *contents);
+} formats[BINARY_FORMAT_COUNT] = {
+    [BINARY_FOREIGN] = {"folder", NULL}, /* nothing else of no format is listed */
+    [BINARY_ELF] = {"ELF", read_elf},
+    [BINARY_PE] = {"PE", read_pe},
+    [BINARY_COFF] = {"COFF", read_coff},
+    [BINARY_STATIC_LIBRARY] = {"archive", read_static_library},
+    [BINARY_FATBIN] = {"fatbin", read_fatbin},
+    [BINARY_CUBIN] = {"cubin", read_cubin},
+    [BINARY_PTX] = {"PTX", read_ptx},
+    [BINARY_ZIP] = {"zip", NULL},
+    [BINARY_TAR] = {"tar", NULL},
+    [BINARY_DEB] = {"deb", NULL},
+    [BINARY_COMPRESSED] = {"compressed", NULL},
+};
+
+const char *format_name(BinaryFormat format) {
+    return formats[format].name;
+}
+
+Contents contents_of(Region file, bool is_quick) {
+    Contents contents = {.format = format_of(file), .size = file.size, .is_quick = is_quick};
+    if (formats[contents.format].read) {
+        formats[contents.format].read(file, &contents);
+    }
+    if (file.source->failed) {
+        contents.fault = "the system gave fewer bytes than its size";
+    }
+    return contents;
+}
+
+/* Static libraries: the ar format as GNU, BSD and Microsoft write it, and GNU's thin archives */
+
+enum { MAGIC_SIZE = 8, HEADER_SIZE = 60, NAME_FIELD = 16, SIZE_FIELD = 10, LONGEST_PATH = 4096 };
+enum { MEMBER_LIMIT = 200000 };
+
+typedef struct {
+    char field[NAME_FIELD + 1]; /* the name as the header has it */
+    uint64_t size;
+} MemberHeader;
+
+typedef struct {
+    Region file;
+    bool is_thin;
+    const char *folder; /* that names in a thin archive start from, with its separator */
+    Window long_names;
+    Map seen; /* so that a thin archive cannot have one file read over and over */
+    Contents *contents;
+} Library;
+
+static bool read_header(Region file, uint64_t offset, MemberHeader *header) {
+    char bytes[HEADER_SIZE];
+    if (!region_read(file, offset, bytes, sizeof bytes) || memcmp(bytes + 58, "`\n", 2) != 0) {
+        return false;
+    }
+    char size[SIZE_FIELD + 1] = {0};
+    memcpy(size, bytes + 48, SIZE_FIELD);
+    *header = (MemberHeader){.size = strtoull(size, NULL, 10)};
+    memcpy(header->field, bytes, NAME_FIELD);
+    return char_is_digit(size[0]);
+}
+
+/* The symbol index and the table of long names. */
+static bool is_table(const MemberHeader *header) {
+    return header->field[0] == '/' && !char_is_digit(header->field[1]);
+}
+
+static void find_name(Library *library, const MemberHeader *header, char name[LONGEST_PATH]) {
+    memcpy(name, header->field, sizeof header->field);
+    if (name[0] == '/') {
+        window_text(&library->long_names, strtoull(header->field + 1, NULL, 10), name, LONGEST_PATH);
+    }
+    size_t size = strcspn(name, "\n");
+    while (size > 0 && strchr("/ ", name[size - 1])) {
+        size--;
+    }
+    name[size] = '\0';
+}
+
+/* Passes over other formats, such as an import stub. No linker looks into a library within a library. */
+static bool read_object(Region file, Contents *contents) {
+    BinaryFormat format = format_of(file);
+    return format == BINARY_STATIC_LIBRARY || !formats[format].read || formats[format].read(file, contents);
+}
+
+static bool read_stored(Region member, const MemberHeader *header, Contents *contents) {
+    const char *name_size = str_after(header->field, "#1/"); /* BSD puts a long name before the bytes */
+    uint64_t skipped = name_size ? strtoull(name_size, NULL, 10) : 0;
+    Region bytes;
+    return region_part(member, skipped, member.size - skipped, &bytes) ? read_object(bytes, contents)
+                                                                       : damaged(contents, "its name");
+}
+
+/* `origin` is where the member's header is, if the file is an ordinary archive that was added whole. */
+static bool read_outside(const char *path, uint64_t origin, Contents *contents) {
+    ByteSource source;
+    contents->fault = source_open(&source, path);
+    if (contents->fault) {
+        return false;
+    }
+    Region member = source_region(&source);
+    MemberHeader header;
+    bool ok = !origin || (read_header(member, origin, &header) &&
+                          region_part(member, origin + HEADER_SIZE, header.size, &member));
+    contents->size += member.size;
+    ok = ok && read_object(member, contents) && !source.failed;
+    source_close(&source);
+    return ok || (!contents->fault && damaged(contents, "it"));
+}
+
+static bool read_thin(Library *library, const MemberHeader *header) {
+    char name[LONGEST_PATH];
+    find_name(library, header, name);
+    if (!library->folder) {
+        library->contents->fault = "it lies outside this thin library; unpack the archive to read it";
+        return false;
+    }
+    bool is_absolute = name[0] == '/' || (name[0] && name[1] == ':');
+    char path[2 * LONGEST_PATH]; /* not in the arena, where many long names would add up */
+    snprintf(path, sizeof path, "%s%s", is_absolute ? "" : library->folder, name);
+    const char *colon = strchr(header->field, ':');
+    unsigned long long origin = colon && header->field[0] == '/' ? strtoull(colon + 1, NULL, 10) : 0;
+    const char *identity = str_format("%s %llu", file_identity(os_stat(path)), origin);
+    return !map_put(&library->seen, identity, library) || read_outside(path, origin, library->contents);
+}
+
+static bool blame(Library *library, const MemberHeader *header) {
+    char name[LONGEST_PATH];
+    find_name(library, header, name);
+    library->contents->fault = str_format("its member %s: %s", name, library->contents->fault);
+    return false;
+}
+
+static const char *folder_of(const char *path) {
+    const char *real = os_follow_link(path);
+    return str_copy(real, (size_t)(path_name(real) - real));
+}
+
+static bool read_static_library(Region file, Contents *contents) {
+    char magic[MAGIC_SIZE];
+    region_peek(file, 0, magic, sizeof magic);
+    Library library = {.file = file, .is_thin = magic[2] == 't', .contents = contents};
+    library.folder = file.source->path ? folder_of(file.source->path) : NULL;
+    window_open(&library.long_names, (Region){file.source, 0, 0});
+    size_t count = 0;
+    for (uint64_t offset = MAGIC_SIZE; offset < file.size;) {
+        MemberHeader header;
+        Region stored;
+        if (!read_header(file, offset, &header) ||
+            !region_part(file, offset + HEADER_SIZE, library.is_thin && !is_table(&header) ? 0 : header.size,
+                         &stored)) {
+            return damaged(contents, "its list of members");
+        }
+        if (++count > MEMBER_LIMIT) {
+            contents->fault = str_format("it has more than the limit of %d members", MEMBER_LIMIT);
+            return false;
+        }
+        if (str_after(header.field, "// ")) {
+            window_open(&library.long_names, stored);
+        } else if (!is_table(&header) && !(library.is_thin ? read_thin(&library, &header)
+                                                           : read_stored(stored, &header, contents))) {
+            return blame(&library, &header);
+        }
+        offset += HEADER_SIZE + stored.size + stored.size % 2;
+    }
+    return true;
+}

@@ -1,0 +1,385 @@
+/* An inspection as text. */
+#include "inspect/survey.h"
+
+#include <string.h>
+
+static const char *with_commas(uint64_t number) {
+    return number < 1000 ? str_format("%u", (unsigned)number)
+                         : str_format("%s,%03u", with_commas(number / 1000), (unsigned)(number % 1000));
+}
+
+static const char *counted(size_t count, const char *noun) {
+    return str_format("%s %s%s", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+static const char *bytes_prose(uint64_t bytes) {
+    static const char *const units[] = {"kB", "MB", "GB", "TB"};
+    double size = (double)bytes / 1000;
+    size_t unit = 0;
+    for (; size >= 1000 && unit + 1 < COUNT_OF(units); unit++) {
+        size /= 1000;
+    }
+    return bytes < 1000 ? str_format("%u B", (unsigned)bytes)
+                        : str_format("%.*f %s", size < 10, size, units[unit]);
+}
+
+static const char *share_of(uint64_t bytes, uint64_t whole) {
+    return str_format("%.1f%%", 100.0 * (double)bytes / (double)whole);
+}
+
+/* One file: what it holds and where it runs */
+
+static const char *const role_notes[] = {
+    [ROLE_RELOCATABLE] = "relocatable",       [ROLE_LINKED] = "device-linked",
+    [ROLE_STUB] = "link stub, no kernels",    [ROLE_INPUT] = "link input",
+    [ROLE_RUNTIME] = "link input, cudadevrt", [ROLE_EMBEDDED] = "embedded",
+};
+
+static void draw_heading(const BuiltFile *file, Buf *text) {
+    uint64_t bytes = 0;
+    VEC_EACH (const Tally, tally, &file->tallies) {
+        bytes += tally->bytes;
+    }
+    const char *caveat = file->code->is_quick && !bytes ? " (embedded code was not searched for)" : "";
+    buf_printf(text, "%s: ", printable(file->path));
+    if (file->format == BINARY_FOREIGN) {
+        buf_printf(text, "no GPU code in this folder%s\n", caveat);
+        return;
+    }
+    const char *amount = file->code->unknown_modules ? "unknown" : "no";
+    buf_printf(text, "%s, %s bytes, %s GPU code", format_name(file->format), with_commas(file->size),
+               file->tallies.len ? share_of(bytes, file->size) : amount);
+    if (file->code->runtime) {
+        buf_printf(text, ", links to %s", printable(file->code->runtime));
+    }
+    buf_printf(text, "%s\n", caveat);
+}
+
+static void draw_table(const BuiltFile *file, Buf *text) {
+    Table table = {.right_aligned = 1U << 2 | 1U << 3 | 1U << 4};
+    TABLE_ROW(&table, "target", "code", "modules", "bytes", "share", "PTX ISA");
+    VEC_EACH (const Tally, tally, &file->tallies) {
+        TABLE_ROW(&table, target_name(tally->target), kind_names[tally->kind]);
+        table_cell(&table, with_commas(tally->modules));
+        table_cell(&table, with_commas(tally->bytes));
+        table_cell(&table, share_of(tally->bytes, file->size));
+        table_cell(&table, tally->isa.text);
+        table_cell(&table, role_notes[tally->role]);
+    }
+    table_draw(&table, "  ", text);
+}
+
+static const char *file_verdict_brief(const FileFacts *facts, const Verdict *verdict) {
+    size_t running = count_running(verdict);
+    if (verdict->runs == RUNS_NO) {
+        return verdict_brief(verdict);
+    }
+    if (verdict->runs == RUNS_PARTIAL) {
+        return str_format("partial: %zu of %zu modules run", running, facts->modules);
+    }
+    const char *how = verdict->runs == RUNS_SASS ? "runs from SASS" : "runs from PTX";
+    if (verdict->runs == RUNS_PTX && verdict->running[RUNS_SASS]) {
+        how = str_format("runs, %zu of %zu modules from PTX", verdict->running[RUNS_PTX], running);
+    }
+    if (running == facts->modules) {
+        return how;
+    }
+    return str_format("%s (it chooses: %zu of its %zu modules are for this GPU)", how, running,
+                      facts->modules);
+}
+
+static void start_machine_row(Table *table, const Machine *machine) {
+    TABLE_ROW(table, str_format("on %s,", gpu_prose(&machine->gpu)));
+    table_cell(table, str_format("%s:", driver_is_known(machine->driver) ? driver_prose(machine->driver)
+                                                                         : "driver not tested"));
+}
+
+static void draw_verdicts(const FileFacts *facts, Buf *text) {
+    Table table = {0};
+    VEC_EACH (const Verdict, verdict, &facts->verdicts) {
+        start_machine_row(&table, verdict->machine);
+        table_cell(&table, file_verdict_brief(facts, verdict));
+    }
+    table_draw(&table, "  ", text);
+}
+
+static void draw_file(const Survey *survey, const BuiltFile *file, Buf *text) {
+    const FileFacts *facts = facts_of(survey, file);
+    Arena *scratch = scratch_begin();
+    Buf part = {0};
+    draw_heading(file, &part);
+    if (file->tallies.len) {
+        draw_table(file, &part);
+    }
+    if (survey->has_gpus && facts->modules) {
+        draw_verdicts(facts, &part);
+    } else if (survey->has_gpus && (file->tallies.len || facts->unjudged)) {
+        buf_printf(&part, "  no verdict: %s\n", facts->unjudged ? facts->unjudged : "it has no kernels");
+    }
+    scratch_leave(scratch);
+    buf_add(text, text->len ? "\n" : "");
+    buf_add(text, buf_text(&part));
+    scratch_free(scratch);
+}
+
+/* All files together, in a screenful */
+
+enum { MOST_PACKAGES = 20, MOST_MACHINES = 3, LINE_WIDTH = 100 };
+
+/* A file that no package owns stands for itself. */
+typedef struct {
+    const char *name;
+    const BuiltFile *first;
+    size_t files;
+    IntVec machines;
+    StrVec reasons;
+} FailingPackage;
+
+typedef struct {
+    VEC(FailingPackage) shown;
+    Map all;
+} FailingPackages;
+
+static const char *summary_brief(const Summary *summary, size_t files) {
+    const char *share =
+        str_format("%s of %s", with_commas(summary->files[summary->runs]), counted(files, "file"));
+    switch (summary->runs) {
+    case RUNS_NO:
+        return str_format("no: %s will not run", share);
+    case RUNS_PARTIAL:
+        return str_format("partial: %s will run only in part", share);
+    case RUNS_PTX:
+        return str_format("runs, %s with PTX", share);
+    default:
+        return files ? "runs from SASS" : "no verdict";
+    }
+}
+
+static FailingPackage *package_of(FailingPackages *packages, const BuiltFile *file) {
+    const char *name = file->package ? file->package : file->path;
+    if (map_put(&packages->all, name, NULL) && packages->shown.len < MOST_PACKAGES) {
+        VEC_PUSH(&packages->shown, (FailingPackage){.name = name, .first = file});
+    }
+    VEC_EACH (FailingPackage, package, &packages->shown) {
+        if (str_equal(package->name, name)) {
+            return package;
+        }
+    }
+    return NULL;
+}
+
+static void add_if_failing(const BuiltFile *file, const VerdictVec *verdicts, FailingPackages *packages) {
+    FailingPackage *package = NULL;
+    for (size_t i = 0; i < verdicts->len; i++) {
+        if (verdict_fails(&verdicts->at[i]) && (package = package_of(packages, file)) != NULL) {
+            const char *reason = verdict_code(&verdicts->at[i]);
+            add_new_number(&package->machines, (int)i);
+            if (!str_vec_has(&package->reasons, reason)) {
+                VEC_PUSH(&package->reasons, reason);
+            }
+        }
+    }
+    if (package) {
+        package->files++;
+    }
+}
+
+static const char *failing_machines_prose(const MachineVec *machines, const IntVec *chosen) {
+    StrVec names = {0};
+    for (size_t i = 0; i < chosen->len && i < MOST_MACHINES; i++) {
+        const Machine *machine = &machines->at[chosen->at[i]];
+        const char *driver = machine->driver.version.text;
+        VEC_PUSH(&names, driver ? str_format("%s@%s", machine->gpu.name, driver) : machine->gpu.name);
+    }
+    if (chosen->len > MOST_MACHINES) {
+        VEC_PUSH(&names, str_format("%zu more", chosen->len - MOST_MACHINES));
+    }
+    return str_join_prose(&names, "and");
+}
+
+static void draw_failing(const Survey *survey, Buf *text) {
+    FailingPackages packages = {0};
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        add_if_failing(file, &facts_of(survey, file)->verdicts, &packages);
+    }
+    Table table = {0};
+    VEC_EACH (const FailingPackage, package, &packages.shown) {
+        const char *name = package->first->package ? path_name(package->first->path) : "";
+        TABLE_ROW(&table, package->name);
+        table_cell(&table, str_format("on %s", failing_machines_prose(&survey->question.machines,
+                                                                      &package->machines)));
+        table_cell(&table, str_join(&package->reasons, ", "));
+        table_cell(&table,
+                   package->files > 1 ? str_format("%s and %zu more", name, package->files - 1) : name);
+    }
+    buf_add(text, packages.shown.len ? "what fails:\n" : "");
+    table_draw(&table, "  ", text);
+    if (packages.all.len > packages.shown.len) {
+        buf_printf(text, "  and %s more\n", with_commas(packages.all.len - packages.shown.len));
+    }
+}
+
+static void draw_count(const Survey *survey, Buf *text) {
+    Map packages = {0};
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        if (file->package) {
+            map_put(&packages, file->package, NULL);
+        }
+    }
+    buf_printf(text, "%s with GPU code%s\n", counted(survey->judged_files + survey->unjudged_files, "file"),
+               packages.len ? str_format(", from %s", counted(packages.len, "package")) : "");
+}
+
+static void draw_summary(const Survey *survey, Buf *text) {
+    draw_count(survey, text);
+    if (!survey->has_gpus) {
+        return;
+    }
+    Table table = {0};
+    for (size_t i = 0; i < survey->question.machines.len; i++) {
+        start_machine_row(&table, &survey->question.machines.at[i]);
+        table_cell(&table, summary_brief(&survey->summaries[i], survey->judged_files));
+    }
+    table_draw(&table, "  ", text);
+    draw_failing(survey, text);
+}
+
+static void draw_wrapped(const char *label, const StrVec *items, Buf *text) {
+    size_t line = text->len;
+    for (size_t i = 0; i < items->len; i++) {
+        if (i && text->len - line + strlen(items->at[i]) > LINE_WIDTH) {
+            buf_add(text, ",\n");
+            line = text->len;
+        }
+        buf_printf(text, "%s%s", text->len == line ? str_format("  %-6s", i ? "" : label) : ", ",
+                   items->at[i]);
+    }
+    buf_add(text, items->len ? "\n" : "");
+}
+
+static void draw_sizes(const TargetSizeVec *sizes, Buf *text) {
+    StrVec by_kind[CODE_PTX + 1] = {{0}};
+    StrVec needless = {0};
+    uint64_t total = 0;
+    uint64_t saved = 0;
+    VEC_EACH (const TargetSize, size, sizes) {
+        if (size->bytes) {
+            VEC_PUSH(&by_kind[size->kind],
+                     str_format("%s: %s", target_name(size->target), bytes_prose(size->bytes)));
+        }
+        if (size->needless) {
+            VEC_PUSH(&needless, code_name(size->kind, size->target));
+        }
+        total += size->bytes;
+        saved += size->needless;
+    }
+    buf_printf(text, "GPU code: %s\n", bytes_prose(total));
+    for (size_t kind = 0; kind < COUNT_OF(by_kind); kind++) {
+        draw_wrapped(kind_names[kind], &by_kind[kind], text);
+    }
+    if (saved) {
+        buf_printf(text, "--minimal would save %s of %s\n", bytes_prose(saved),
+                   str_join_prose(&needless, "and"));
+    }
+}
+
+static const char *lowest_driver_prose(LowestDriver lowest) {
+    if (!version_known(lowest.version)) {
+        return "unknown";
+    }
+    return str_format("%s%s", lowest.is_inexact ? "at least " : "", lowest.version.text);
+}
+
+static void add_change(Table *table, const char *name, uint64_t before, uint64_t after) {
+    TABLE_ROW(table, name);
+    table_cell(table, before ? with_commas(before) : "none");
+    table_cell(table, after ? with_commas(after) : "none");
+    table_cell(table, after < before ? str_format("-%s", with_commas(before - after))
+                                     : str_format("+%s", with_commas(after - before)));
+}
+
+static void draw_comparison(const Inspection *inspection, Buf *text) {
+    const Policy *policy = inspection->survey.question.settings->policy;
+    const Comparison *comparison = &inspection->comparison;
+    Table table = {.right_aligned = 1U << 1 | 1U << 2 | 1U << 3};
+    TABLE_ROW(&table, "bytes", "before", "now", "change");
+    TargetSize total = {0};
+    VEC_EACH (const TargetSize, size, &inspection->sizes) {
+        if (size->bytes != size->old_bytes) {
+            add_change(&table, code_name(size->kind, size->target), size->old_bytes, size->bytes);
+        }
+        total.bytes += size->bytes;
+        total.old_bytes += size->old_bytes;
+    }
+    add_change(&table, "all", total.old_bytes, total.bytes);
+    buf_printf(text, "against %s:\n", printable(comparison->old_path));
+    table_draw(&table, "  ", text);
+    buf_printf(text, "  GPUs gained: %s\n",
+               comparison->gained.len ? printable(gpus_prose(policy, &comparison->gained)) : "none");
+    buf_printf(text, "  GPUs lost: %s\n",
+               comparison->lost.len ? printable(gpus_prose(policy, &comparison->lost)) : "none");
+    buf_printf(text, "  lowest driver: %s before, %s now\n", lowest_driver_prose(comparison->old_driver),
+               lowest_driver_prose(inspection->survey.lowest_driver));
+}
+
+/* What was named and has no GPU code keeps its line in a summary. */
+void draw_inspection(const Inspection *inspection, bool is_verbose, Buf *text) {
+    const Survey *survey = &inspection->survey;
+    size_t with_code = 0;
+    bool is_in_operand = false;
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        with_code += file->tallies.len > 0;
+        is_in_operand |= file->tallies.len && (!file->is_named || file->package);
+    }
+    VEC_EACH (const BuiltFile, file, &survey->inventory->files) {
+        if (with_code < 2 || !file->tallies.len || is_verbose) {
+            draw_file(survey, file, text);
+        }
+    }
+    if (with_code > 1) {
+        buf_add(text, text->len ? "\n" : "");
+        draw_summary(survey, text);
+    }
+    if (with_code > 1 || is_in_operand) {
+        buf_printf(text, "lowest driver: %s\n", lowest_driver_prose(survey->lowest_driver));
+        draw_sizes(&inspection->sizes, text);
+    }
+    if (inspection->comparison.old_path) {
+        draw_comparison(inspection, text);
+    }
+}
+
+/* Progress goes by the work that is done, not by a clock, so that a short run shows nothing. */
+
+/* A file that is only opened costs about as much as FILE_COST bytes that are read. */
+enum { FIRST_STEP = 256 << 20, STEP = 64 << 20, FILE_COST = 32 << 10, WIDTH = 72, LONGEST_NAME = 48 };
+
+static uint64_t work;
+static uint64_t next_step = FIRST_STEP;
+static uint64_t bytes_read;
+static bool is_shown;
+
+static void draw_line(const char *line) {
+    print_to_stderr(str_format("\r%-*s\r", WIDTH, line));
+}
+
+void show_progress(const char *path, uint64_t bytes) {
+    bytes_read += bytes;
+    work += bytes ? bytes : FILE_COST;
+    if (work < next_step) {
+        return;
+    }
+    next_step = work + STEP;
+    if (os_is_terminal(OS_STDERR)) {
+        const char *name = printable(str_format("%.*s", LONGEST_NAME, path_name(path)));
+        draw_line(str_format("read %s MB: %s", with_commas(bytes_read / 1000000), name));
+        is_shown = true;
+    }
+}
+
+void clear_progress(void) {
+    if (is_shown) {
+        draw_line("");
+    }
+    is_shown = false;
+}
