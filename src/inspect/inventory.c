@@ -185,6 +185,8 @@ static const FileCode *keep_code(Inventory *inventory, const char *key, FileCode
     kept->index = inventory->codes.len;
     kept->runtime = str_clone(code.runtime);
     kept->toolkit.text = str_clone(code.toolkit.text);
+    kept->groups.cap = likes->len;
+    kept->groups.at = arena_alloc(likes->len * sizeof(ModuleGroup));
     VEC_EACH (LikeModules *const, like, likes) {
         VEC_PUSH(&kept->groups, group_of(contents, *like));
     }

@@ -178,6 +178,8 @@ static void add_modules(FileFacts *facts, const GroupVec *groups) {
             widest = spans[i];
         }
     }
+    facts->judged.modules.cap = groups->len; /* and no more: there may be a hundred thousand files */
+    facts->judged.modules.at = arena_alloc(groups->len * sizeof(Module));
     size_t all = 0;
     size_t largest = 0;
     for (size_t i = 0; i < groups->len; i++) {
