@@ -393,7 +393,7 @@ typedef struct {
     CodeSpeller *spell;
     const char *opening; /* a word before those of the codes, or null */
     const char *off;     /* the word for no codes, or null */
-    ItemSpelling proposals;
+    ItemSpelling item_spelling;
     bool follows_gencode;   /* each word is the value of the platform's -gencode flag */
     bool is_flags;          /* its words are a compiler's arguments */
     bool is_header;         /* it has no `spell`: its one word is C, written from a verdict */

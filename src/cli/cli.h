@@ -149,11 +149,6 @@ typedef struct {
     const char *details;
 } CliCommand;
 
-extern const CliCommand explain_command;
-extern const CliCommand doctor_command;
-extern const CliCommand inspect_command;
-extern const CliCommand shim_command;
-
 /* What options, variables and this machine tell a command. An option beats the environment, which beats the
  * policy. Each function that can fail reports why, and the status is then STATUS_UNSURE. */
 

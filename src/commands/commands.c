@@ -2,6 +2,10 @@
 #include "commands/commands.h"
 
 #include "commands/internal.h"
+#include "doctor/doctor.h"
+#include "explain/explain.h"
+#include "inspect/inspect.h"
+#include "shim/shim.h"
 
 static Status run_version(const Options *options, Output *out) {
     const Rules *rules = expect_operands(options, 0, 0, &out->diags) ? load_rules(NULL, &out->diags) : NULL;

@@ -74,18 +74,6 @@ void examine_machine(Checkup *checkup) {
 
 /* ---- What nvcc builds where nobody gives a list ---- */
 
-static const char *origins_of_flags(const Command *command) {
-    StrVec origins = {0};
-    VEC_EACH (const Occurrence, occurrence, &command->arch_options) {
-        Span span = command_span(command, occurrence);
-        const char *origin = source_origin(&span.source);
-        if (!str_vec_has(&origins, origin)) {
-            VEC_PUSH(&origins, origin);
-        }
-    }
-    return str_join_prose(&origins, "and");
-}
-
 /* `nearest` is the build for these GPUs, which takes no notice of what the project allows. So it is tried as
  * a list that a user gives, and there is no help where that fails. */
 static const char *default_target_help(const BuildQuestion *question, const Build *nearest, bool has_flags) {
@@ -108,22 +96,16 @@ static const char *default_target_help(const BuildQuestion *question, const Buil
 /* Warns where nvcc's default, or the flags in its variables, would not run though `nearest` does. */
 static void examine_default_target(const Settings *settings, const BuildQuestion *question, Build *nearest) {
     const Toolkit *toolkit = nearest->toolkit;
-    Command bare = call_command(&(Call){0}, &(Diags){0});
-    const char *help = default_target_help(question, nearest, bare.arch_options.len);
-    CodeVec codes = codes_or_default(toolkit, &(Resolution){.valid = true});
-    const char *origin = "nvcc's default";
-    if (bare.arch_options.len) {
-        Request request = request_for(settings, toolkit);
-        codes = command_codes(&request, &bare);
-        origin = str_format("the code named in %s", origins_of_flags(&bare));
-        Diags refusals = {0};
-        rewrite_command(&request, &(RewriteSettings){0}, &bare, &refusals);
-        if (diags_errors(&refusals)) {
-            add_help(&refusals, help);
-            diags_append_as_warnings(&nearest->diags, &refusals);
-            return;
-        }
+    Request request = request_for(settings, toolkit);
+    VariableFlags flags = flags_in_variables(&request);
+    const char *help = default_target_help(question, nearest, flags.origins);
+    if (diags_errors(&flags.refusals)) {
+        add_help(&flags.refusals, help);
+        diags_append_as_warnings(&nearest->diags, &flags.refusals);
+        return;
     }
+    CodeVec codes = flags.origins ? flags.codes : codes_or_default(toolkit, &(Resolution){.valid = true});
+    const char *origin = flags.origins ? str_format("the code named in %s", flags.origins) : "nvcc's default";
     const GpuCode *code = gpu_code_of(settings->rules, settings->platform, toolkit, images_of_codes(&codes));
     Diags found = {0};
     for (size_t i = 0; codes.len && i < question->machines.len; i++) {
@@ -158,7 +140,8 @@ static bool passes_with_compat(const PackageQuestion *question, const ListSearch
     return !diags_errors(&build.diags);
 }
 
-/* How the cuda-compat package lets a failing build pass under the present driver; null where it does not. */
+/* How the forward-compatibility package lets a failing build pass under the present driver; null where it
+ * does not. */
 static const char *forward_compatibility(const PackageQuestion *question, const ListSearch *failing) {
     Version cuda = failing->toolkits.at[0].entry.version;
     Driver driver = failing->build.machines.at[0].driver;
@@ -169,8 +152,8 @@ static const char *forward_compatibility(const PackageQuestion *question, const 
         (branches->len && !ranges_hold(branches, branch->branch)) || !passes_with_compat(question, failing)) {
         return NULL;
     }
-    return str_format("keep the driver, install cuda-compat-%d-%d and put its folder on LD_LIBRARY_PATH%s",
-                      cuda.part[0], cuda.part[1],
+    return str_format("keep the driver, install %s-%d-%d and put its folder on LD_LIBRARY_PATH%s",
+                      question->packages->compat_package, cuda.part[0], cuda.part[1],
                       branches->len ? "" : ", if NVIDIA's table for that package has this branch");
 }
 

@@ -1,9 +1,43 @@
+/* What the files of doctor/ share. */
 #ifndef NVCC_ARCH_DOCTOR_INTERNAL_H
 #define NVCC_ARCH_DOCTOR_INTERNAL_H
 
 #include "doctor/doctor.h"
-#include "doctor/python.h"
 #include "packages/packages.h"
+
+/* The active Python environment: python.c. All that it finds only warns. */
+
+/* A compiler that a package brings, and calls at run time. */
+typedef struct {
+    const char *name;
+    const char *package;
+    Version cuda;
+} PythonCompiler;
+
+typedef struct {
+    const char *root; /* null where none is active */
+    const char *variable;
+    const char *folder; /* of its packages */
+    VEC(Distribution) distributions;
+    VEC(PythonCompiler) compilers;
+} PythonEnvironment;
+
+PythonEnvironment python_probe(const Packages *packages);
+
+/* The text that a Python file assigns to a name at its top level; null where it assigns none. */
+const char *python_string_in(const char *source, const char *name);
+
+typedef struct {
+    VEC(Installation) frameworks;
+    Version framework_cuda; /* of the tables' `framework`; unknown where it is not there for CUDA */
+    Diags diags;
+} PythonAnswer;
+
+/* `toolkit` is that of nvcc, and may be null. */
+PythonAnswer judge_python(const PackageQuestion *question, const PythonEnvironment *environment,
+                          const Toolkit *toolkit);
+
+/* The whole. */
 
 typedef struct {
     Nvcc nvcc;
@@ -81,8 +115,5 @@ void examine_machine(Checkup *checkup);
 
 void draw_checkup_text(const Checkup *checkup, Buf *text);
 void draw_checkup_json(const Checkup *checkup, Json *json);
-
-/* python.c */
-void examine_python(const PackageQuestion *question, const Toolkit *toolkit, Table *screen, Output *out);
 
 #endif

@@ -81,7 +81,7 @@ static void add_target(const PackageQuestion *question, const Messages *messages
         return;
     }
     VEC_PUSH(blanks, (Blank){"{toolkits}", lifetime_prose(policy, lifetime)});
-    VEC_PUSH(blanks, (Blank){"{torch}", judge_wheels(question, &(Gpu){"", target.number}).command});
+    VEC_PUSH(blanks, install_blank(question, target.number));
     const Feature *feature = feature_in(policy, messages, sighting->slots[SLOT_TEXT]);
     if (feature && feature->archs.len) {
         Toolkit toolkit = toolkit_listed(policy, lifetime.last);

@@ -1,11 +1,9 @@
 /* Draws what packages/ says of a SPEC, and of the wheels for a GPU. */
 #include "explain/internal.h"
 
+/* What a build does not tell has no row. */
 static void add_fact(Page *page, const char *label, const char *key, const char *value) {
-    if (value) {
-        TABLE_ROW(&page->facts, str_format("  %s", label), value);
-    }
-    json_string(&page->out->json, key, value);
+    page_fact(page, value ? str_format("  %s", label) : NULL, key, value);
 }
 
 static void add_variant(Page *page, const VariantFacts *variant) {
@@ -28,7 +26,7 @@ Status explain_package(Page *page, const char *text) {
     if (!facts.variants.len) {
         return STATUS_UNSURE;
     }
-    json_string(&page->out->json, "kind", "package");
+    page_begin(page, "package", str_format("%s %s", facts.package->name, facts.release.text));
     json_string(&page->out->json, "release", facts.release.text);
     json_string(&page->out->json, "tables", page->packages.packages->date);
     json_open_array(&page->out->json, "builds");
@@ -36,14 +34,13 @@ Status explain_package(Page *page, const char *text) {
         add_variant(page, variant);
     }
     json_close_array(&page->out->json);
-    page->title = str_format("%s %s", facts.package->name, facts.release.text);
     page->footer = tables_caveat(page->packages.packages);
     return STATUS_YES;
 }
 
 void add_wheels(Page *page, const Gpu *gpu) {
     const Framework *framework = &page->packages.packages->framework;
-    Wheels wheels = judge_wheels(&page->packages, gpu);
+    Wheels wheels = wheels_for(&page->packages, gpu);
     const char *release =
         wheels.release.text ? str_format(", as of %s %s", framework->name, wheels.release.text) : "";
     TABLE_ROW(&page->facts, str_format("%s wheels", framework->title),

@@ -263,3 +263,26 @@ Invocation rewrite_command(const Request *request, const Settings *settings, con
     }
     return command_invocation(&changed, &rewriter.added);
 }
+
+static const char *origins_of_flags(const Command *command) {
+    StrVec origins = {0};
+    VEC_EACH (const Occurrence, occurrence, &command->arch_options) {
+        Span span = command_span(command, occurrence);
+        const char *origin = source_origin(&span.source);
+        if (!str_vec_has(&origins, origin)) {
+            VEC_PUSH(&origins, origin);
+        }
+    }
+    return str_join_prose(&origins, "and");
+}
+
+VariableFlags flags_in_variables(const Request *request) {
+    Command bare = call_command(&(Call){0}, &(Diags){0});
+    VariableFlags flags = {0};
+    if (bare.arch_options.len) {
+        flags.origins = origins_of_flags(&bare);
+        flags.codes = command_codes(request, &bare);
+        rewrite_command(request, &(Settings){0}, &bare, &flags.refusals);
+    }
+    return flags;
+}

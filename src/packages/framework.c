@@ -9,7 +9,7 @@ static void add_index(const char *name, Runs runs, StrVec *indexes) {
     }
 }
 
-Wheels judge_wheels(const PackageQuestion *question, const Gpu *gpu) {
+Wheels wheels_for(const PackageQuestion *question, const Gpu *gpu) {
     const Packages *packages = question->packages;
     const Package *package = packages_find(packages, packages->framework.name);
     Machine machine = {.gpu = *gpu};
@@ -38,7 +38,7 @@ Wheels judge_wheels(const PackageQuestion *question, const Gpu *gpu) {
 
 Blank install_blank(const PackageQuestion *question, int gpu) {
     return (Blank){str_format("{%s}", question->packages->framework.name),
-                   judge_wheels(question, &(Gpu){"", gpu}).command};
+                   wheels_for(question, &(Gpu){"", gpu}).command};
 }
 
 /* A build that tells its own targets is believed. The tables are for the published builds alone, and where

@@ -29,8 +29,6 @@ const char *gpu_brand(const Packages *packages, const Rules *rules, const Gpu *g
 /* The older driver branches that a toolkit's forward-compatibility package works on, which are those that
  * the toolkit's image excepts. Empty where that is not known. */
 NEVER_NULL const RangeVec *forward_compatible_branches(const Packages *packages, Version cuda);
-/* Its release is its toolkit's, so one that has no row gets a blank one. */
-NEVER_NULL const PackageBuild *toolkit_image(const Package *package, Version cuda);
 
 /* ---- A SPEC: the name of a published build, as pip, conda and docker write it ---- */
 
@@ -87,7 +85,7 @@ typedef struct {
 } Wheels;
 
 /* The question's machines are not read. */
-Wheels judge_wheels(const PackageQuestion *question, const Gpu *gpu);
+Wheels wheels_for(const PackageQuestion *question, const Gpu *gpu);
 /* For the catalogue of messages: that command, as a blank with the framework's name. */
 Blank install_blank(const PackageQuestion *question, int gpu);
 

@@ -13,7 +13,8 @@ static void report_unknown_package(const Packages *packages, const char *message
     diag->help = help ? help : "`nvcc-arch inspect` on its files gives the certain answer";
 }
 
-const PackageBuild *toolkit_image(const Package *package, Version cuda) {
+/* Its release is its toolkit's, so one that has no row gets a blank one. */
+static const PackageBuild *toolkit_image(const Package *package, Version cuda) {
     PackageBuild *found = ARENA_NEW(PackageBuild);
     VEC_EACH (const PackageBuild, build, &package->builds) {
         if (ranges_hold(&build->releases, cuda)) {

@@ -25,18 +25,11 @@ static bool read_policy_again(const char *file, Buf *content, Diags *diags) {
     return true;
 }
 
-static const char *named_host_compiler(void) {
-    CompilerSettings settings = {.nvcc_ccbin = os_getenv("NVCC_CCBIN"),
-                                 .cudahostcxx = os_getenv("CUDAHOSTCXX"),
-                                 .prepend_flags = os_getenv("NVCC_PREPEND_FLAGS"),
-                                 .append_flags = os_getenv("NVCC_APPEND_FLAGS")};
-    return choose_compiler(&settings).name;
-}
-
 /* False, after an error, where no shim can be bound to this nvcc. */
 static bool find_layout(NewShim *shim, Diags *diags) {
     const char *nvcc = shim->nvcc.path;
-    shim->layout = nvcc_layout(nvcc, named_host_compiler());
+    CompilerChoice compiler = host_compiler_choice(NULL);
+    shim->layout = nvcc_layout(nvcc, compiler.variable ? compiler.name : NULL);
     if (!shim->layout.program) {
         diag_error(diags, DIAG_NO_NVCC, "%s stands for another nvcc, and its dry run does not say which",
                    nvcc)

@@ -209,7 +209,7 @@ static SourceVec serving_list(const BuildQuestion *question, const CodeVec *mean
 
 /* Ranges, names and keywords stay as they are. Targets are spelt as the format spells them. */
 static SourceVec spelt_for_format(const Request *request, Format format, SourceVec list) {
-    if (format_table[format].proposals == ITEMS_AS_TYPED || !list.len) {
+    if (format_table[format].item_spelling == ITEMS_AS_TYPED || !list.len) {
         return list;
     }
     Diags ignored = {0};
@@ -224,8 +224,8 @@ static SourceVec spelt_for_format(const Request *request, Format format, SourceV
         }
     }
     targets = codes_for_format(request->rules->policy, format, &targets);
-    StrVec spelt = format_table[format].proposals == ITEMS_IN_FORMAT ? emit_words(format, NULL, &targets)
-                                                                     : codes_as_items(&targets);
+    StrVec spelt = format_table[format].item_spelling == ITEMS_IN_FORMAT ? emit_words(format, NULL, &targets)
+                                                                         : codes_as_items(&targets);
     str_vec_append(&words, &spelt);
     return list_of_words(&words);
 }

@@ -1,5 +1,5 @@
 /* The first byte picks a GPU and a driver; the rest names a package. Each fix must pass. */
-#include "doctor/python.h"
+#include "doctor/internal.h"
 #include "fuzz.h"
 #include "packages/internal.h"
 

@@ -1,8 +1,7 @@
 #include "builtin.h"
 #include "check.h"
-#include "doctor/python.h"
-#include "doctor/trial.h"
-#include "explain/diagnosis.h"
+#include "doctor/internal.h"
+#include "explain/internal.h"
 #include "packages/internal.h"
 
 static PackageQuestion question_for(const Settings *settings, const char *machines) {

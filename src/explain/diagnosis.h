@@ -1,1 +1,0 @@
-#include "explain/internal.h"
