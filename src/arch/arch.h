@@ -187,11 +187,8 @@ GpuMatch gpu_match_exactly(Catalogue *catalogue, const char *typed);
 const char *gpu_match_name(const GpuMatch *match, const char *typed);
 /* "Quadro RTX 6000 (7.5) or RTX 6000 Ada Generation (8.9)" */
 const char *gpu_match_candidates(const GpuMatch *match);
-/* These two give null unless there is one architecture that matches. */
-const GpuModel *gpu_match_plainest(const GpuMatch *match);
+/* Null unless there is one architecture that matches. */
 const GpuModel *gpu_nearest(Catalogue *catalogue, const char *typed);
-/* Its name as a list takes it: "rtx4090". */
-const char *gpu_as_word(const GpuModel *model);
 
 /* Architecture lists, and their items. */
 

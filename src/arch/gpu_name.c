@@ -1,4 +1,4 @@
-#include "arch/arch.h"
+#include "arch/internal.h"
 
 #include <string.h>
 
@@ -31,7 +31,9 @@ static GpuMatch match_run(Catalogue *catalogue, const char *run) {
 static const char *without_first(Catalogue *catalogue, WordKind kind, const char *run) {
     VEC_EACH (const char *, word, catalogue_words(catalogue, kind)) {
         const char *rest = str_after(run, *word);
-        run = rest ? rest : run;
+        if (rest) {
+            run = rest;
+        }
     }
     return run;
 }
@@ -65,11 +67,15 @@ static const char *run_without_sizes(Catalogue *catalogue, const StrVec *words) 
 static GpuMatch match_in_order(Catalogue *catalogue, const StrVec *words) {
     const char *whole = str_join(words, "");
     GpuMatch match = match_run(catalogue, whole);
-    match = match.models.len ? match : match_run(catalogue, without_first(catalogue, WORDS_BRANDS, whole));
+    if (!match.models.len) {
+        match = match_run(catalogue, without_first(catalogue, WORDS_BRANDS, whole));
+    }
     for (const char *run = without_first(catalogue, WORDS_BRANDS, run_without_sizes(catalogue, words));
          run && !match.models.len; run = without_form(catalogue, run)) {
         match = match_run(catalogue, run);
-        match = match.models.len ? match : match_run(catalogue, without_first(catalogue, WORDS_SYSTEMS, run));
+        if (!match.models.len) {
+            match = match_run(catalogue, without_first(catalogue, WORDS_SYSTEMS, run));
+        }
     }
     return match;
 }
@@ -84,7 +90,9 @@ static GpuMatch match_virtual(Catalogue *catalogue, const char *typed) {
     GpuMatch match = match_in_order(catalogue, &words);
     VEC_EACH (const char *, board, catalogue_words(catalogue, WORDS_VGPU_BOARDS)) {
         const char *run = match.models.len ? NULL : without_end(str_join(&words, ""), *board);
-        match = run ? match_in_order(catalogue, &(StrVec){&run, 1, 0}) : match;
+        if (run) {
+            match = match_in_order(catalogue, &(StrVec){&run, 1, 0});
+        }
     }
     return match;
 }
@@ -191,13 +199,17 @@ static GpuMatch match_name_or_within(Catalogue *catalogue, const char *text) {
  * sold under several names have "[A2 / A16]". */
 static GpuMatch match_pci_device(Catalogue *catalogue, const char *device) {
     const char *id = after_mark(device, "10de:");
-    id = id ? id : str_after(device, "device ");
+    if (!id) {
+        id = str_after(device, "device ");
+    }
     const GpuModel *by_id = id ? catalogue_find_pci_id(catalogue, up_to(id, "] \"")) : NULL;
     const char *in_brackets = after_mark(device, "[");
     StrVec names = str_split(in_brackets ? up_to(in_brackets, "]") : "", "/");
     GpuMatch match = match_name(catalogue, up_to(device, "[(\""));
     VEC_EACH (const char *, name, &names) {
-        match = match.models.len ? match : match_name_or_within(catalogue, *name);
+        if (!match.models.len) {
+            match = match_name_or_within(catalogue, *name);
+        }
     }
     bool agrees = by_id && match.numbers.len == 1 && by_id->numbers.at[0] == match.numbers.at[0];
     if (by_id && !agrees) {
@@ -227,7 +239,9 @@ static const char *name_in_listing(const char *line) {
 /* The type in Slurm's "gpu:TYPE:2(S:0-1)", "gres/gpu:TYPE=2" or "--gpus=TYPE:2"; null if there are more. */
 static const char *slurm_type_in(const char *line) {
     const char *type = after_mark(line, "gpu:");
-    type = type ? type : after_mark(line, "gpus=");
+    if (!type) {
+        type = after_mark(line, "gpus=");
+    }
     const char *end = type ? type + strcspn(type, ":=(,") : strchr(line, ':');
     bool is_alone = end && !end[strspn(end, ":=0123456789(sidx-,)")];
     return is_alone ? up_to(type ? type : line, ":=(") : NULL;
@@ -248,7 +262,9 @@ GpuMatch gpu_match(Catalogue *catalogue, const char *typed) {
         VEC_PUSH(&match.numbers, item_parse(name).target.number);
         return match;
     }
-    name = name ? name : name_in_listing(lower);
+    if (!name) {
+        name = name_in_listing(lower);
+    }
     const char *type = name ? NULL : slurm_type_in(lower);
     if (type) {
         return match_name_or_within(catalogue, type); /* each machine names its own: "v100-32" */
@@ -268,7 +284,9 @@ const char *gpu_match_candidates(const GpuMatch *match) {
         VEC_EACH (const GpuModel *const, model, &match->models) {
             VEC_EACH (const int, own, &(*model)->numbers) {
                 bool is_plainer = !plainest || (*model)->words.len < plainest->words.len;
-                plainest = *own == *number && is_plainer ? *model : plainest;
+                if (*own == *number && is_plainer) {
+                    plainest = *model;
+                }
             }
         }
         if (plainest) {
@@ -282,7 +300,9 @@ const char *gpu_match_candidates(const GpuMatch *match) {
 const GpuModel *gpu_match_plainest(const GpuMatch *match) {
     const GpuModel *plainest = NULL;
     VEC_EACH (const GpuModel *const, model, &match->models) {
-        plainest = !plainest || (*model)->words.len < plainest->words.len ? *model : plainest;
+        if (!plainest || (*model)->words.len < plainest->words.len) {
+            plainest = *model;
+        }
     }
     return match->numbers.len == 1 ? plainest : NULL;
 }

@@ -82,4 +82,11 @@ bool apply_choices(const Request *request, const ItemVec *items, Diags *diags);
 /* Puts an overridden build's own a and f code in place of plain SASS. */
 void keep_specific_codes(const Request *request, const ItemVec *items, Diags *diags);
 
+/* GPU names, for corrections: gpu_name.c */
+
+/* Null unless there is one architecture that matches. */
+const GpuModel *gpu_match_plainest(const GpuMatch *match);
+/* Its name as a list takes it: "rtx4090". */
+const char *gpu_as_word(const GpuModel *model);
+
 #endif

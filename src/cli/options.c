@@ -91,7 +91,9 @@ static bool read_option(Options *options, const char *word, const char *next, Op
     }
     const char *value = word[name_size] ? word + name_size + 1 : NULL;
     bool uses_next = table[id].value && !value && next && !str_after(next, "--");
-    value = uses_next ? next : value;
+    if (uses_next) {
+        value = next;
+    }
     if (table[id].value && (!value || !*value)) {
         diag_error(diags, DIAG_USAGE, "%s needs a value: %s", table[id].name, table[id].value);
     } else if (!table[id].value && value) {

@@ -64,7 +64,9 @@ static const char *string_in_file(const char *path, bool (*test)(const char *)) 
     const char *found = NULL;
     for (uint64_t at = 0; at < info.size && !found; at += BLOCK - OVERLAP) {
         size_t size = info.size - at < BLOCK ? (size_t)(info.size - at) : BLOCK;
-        size = os_read_at(file, at, block, size) ? size : 0;
+        if (!os_read_at(file, at, block, size)) {
+            size = 0;
+        }
         block[size] = '\0';
         /* A string that the edge of a block cuts is whole in the other block. */
         const char *end = block + (size == BLOCK ? BLOCK - OVERLAP + 1 : size);

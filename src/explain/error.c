@@ -137,9 +137,13 @@ static void add_wrapped(Table *table, const char *label, const char *text) {
         size_t size = 0;
         for (; text[size] && (size <= TEXT_WIDTH || !end); size++) {
             in_command = in_command != (text[size] == '`');
-            end = text[size] == ' ' && !in_command ? size : end;
+            if (text[size] == ' ' && !in_command) {
+                end = size;
+            }
         }
-        end = text[size] ? end : size;
+        if (!text[size]) {
+            end = size;
+        }
         TABLE_ROW(table, label, str_copy(text, end));
         text += end + (text[end] == ' ');
         label = "";

@@ -108,11 +108,15 @@ static void try_pattern(LogScan *scan, const Pattern *pattern, const char *at) {
     if (!matches(at + strlen(pattern->start), pattern->rest, &seen)) {
         return;
     }
-    seen.message = seen.message ? seen.message : message_of_code(scan->messages, seen.slots[SLOT_CODE]);
+    if (!seen.message) {
+        seen.message = message_of_code(scan->messages, seen.slots[SLOT_CODE]);
+    }
     Sighting *kept = seen.message ? &scan->sightings[seen.message - scan->messages->messages.at] : NULL;
     if (kept && (!kept->message || seen.target.number > kept->target.number ||
                  (seen.target.number == kept->target.number && slots_filled(&seen) > slots_filled(kept)))) {
-        seen.position = kept->message && kept->position < seen.position ? kept->position : seen.position;
+        if (kept->message && kept->position < seen.position) {
+            seen.position = kept->position;
+        }
         *kept = seen;
     }
 }

@@ -172,7 +172,9 @@ bool command_takes_targets_whole(const Command *command) {
 static CodeVec lowest_ptx(const CodeVec *codes) {
     Target lowest = codes->at[0].from;
     VEC_EACH (const Code, code, codes) {
-        lowest = target_compare(code->from, lowest) < 0 ? code->from : lowest;
+        if (target_compare(code->from, lowest) < 0) {
+            lowest = code->from;
+        }
     }
     CodeVec only = {0};
     VEC_PUSH(&only, (Code){CODE_PTX, lowest, lowest, NULL});

@@ -25,7 +25,9 @@ bool rewrite_needs_gpus(const Request *request, const Settings *settings, const 
     }
     bool is_native = false;
     VEC_EACH (const Occurrence, occurrence, &command->arch_options) {
-        is_native = occurrence->option == NVCC_ARCH ? str_equal(occurrence->value, "native") : is_native;
+        if (occurrence->option == NVCC_ARCH) {
+            is_native = str_equal(occurrence->value, "native");
+        }
     }
     return is_native;
 }
@@ -133,7 +135,9 @@ static bool takes_native_over(const Rewriter *rewriter, const Item *item) {
 static void spell_out_native(const Rewriter *rewriter, Item *item) {
     Request request = *rewriter->request;
     request.advice = ADVICE_NONE; /* it is given once, for the whole command */
-    request.ptx = request.native.why_none ? request.ptx : PTX_LISTED;
+    if (!request.native.why_none) {
+        request.ptx = PTX_LISTED;
+    }
     SourceVec list = list_of("-arch=", "native");
     item->codes = resolve_list(&request, &list, rewriter->diags).codes;
     if (!request.native.why_none && item->codes.len) {

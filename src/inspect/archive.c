@@ -228,7 +228,9 @@ static bool archive_next(Archive *archive, Member *member) {
         return !archive->fault[0] && fail_as_told(archive);
     }
     const char *name = libarchive.entry_pathname_utf8(entry);
-    name = name ? name : libarchive.entry_pathname(entry);
+    if (!name) {
+        name = libarchive.entry_pathname(entry);
+    }
     unsigned type = libarchive.entry_filetype(entry) & TYPE_MASK;
     *member = (Member){name ? name : "?", (uint64_t)libarchive.entry_size(entry),
                        libarchive.format(archive->handle) != FORMAT_RAW,

@@ -153,7 +153,9 @@ static void follow_search(Excerpt *excerpt, Search *search) {
         if (step == SEARCH_CONTAINER) {
             want(excerpt, search->offset, is_in_run ? search->offset - run_end : margin, SEARCH_GAP);
             excerpt->head_end = smaller(excerpt->head_end, search->offset);
-            sampled = is_in_run ? sampled : 0;
+            if (!is_in_run) {
+                sampled = 0;
+            }
             is_in_run = true;
         } else if (step == SEARCH_ENTRY && take_as_sample(&search->entry, &sampled)) {
             want(excerpt, search->offset, search->entry.payload_size, 0);
@@ -161,7 +163,9 @@ static void follow_search(Excerpt *excerpt, Search *search) {
             want(excerpt, run_end, 0, margin);
             is_in_run = false;
         }
-        run_end = step == SEARCH_NOTHING ? run_end : search->offset;
+        if (step != SEARCH_NOTHING) {
+            run_end = search->offset;
+        }
     }
 }
 

@@ -91,8 +91,6 @@ const char *nvcc_on_path(void);
 /* The file to run for a program that was named as nvcc; null, after an error, where it cannot be run. */
 const char *nvcc_named(const char *name, const char *origin, Diags *diags);
 bool program_is_compiler_cache(const char *path);
-/* Going by its name, which a link to a cache or to this program does not share with its target. */
-bool program_is_nvcc(const char *path);
 
 /* Asking is in two halves, so that the policy can be read in between. */
 typedef struct {

@@ -15,7 +15,8 @@ bool program_is_compiler_cache(const char *path) {
     return str_equal(path_program_name(path), "ccache") || str_equal(path_program_name(path), "sccache");
 }
 
-bool program_is_nvcc(const char *path) {
+/* Going by its name, which a link to a cache or to this program does not share with its target. */
+static bool program_is_nvcc(const char *path) {
     const char *name = path_program_name(path);
     return str_after(name, "nvcc") && !str_after(name, "nvcc-arch");
 }
@@ -97,7 +98,9 @@ static bool consider_named(Finder *finder, const char *name, const char *origin,
 static const char *nvcc_in_cudacxx(void) {
     const char *value = os_getenv("CUDACXX");
     const char *options = value && !path_find_program(value) ? strstr(value, " -") : NULL;
-    value = options ? str_copy(value, (size_t)(options - value)) : value;
+    if (options) {
+        value = str_copy(value, (size_t)(options - value));
+    }
     return value && !strstr(path_program_name(value), "clang") ? value : NULL;
 }
 

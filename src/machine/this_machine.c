@@ -42,8 +42,12 @@ static int say_device(const CudaApi *api, int ordinal, Say *say) {
     int major = 0;
     int minor = 0;
     int result = api->device_get(&device, ordinal);
-    result = result ? result : api->device_get_attribute(&major, CAPABILITY_MAJOR, device);
-    result = result ? result : api->device_get_attribute(&minor, CAPABILITY_MINOR, device);
+    if (!result) {
+        result = api->device_get_attribute(&major, CAPABILITY_MAJOR, device);
+    }
+    if (!result) {
+        result = api->device_get_attribute(&minor, CAPABILITY_MINOR, device);
+    }
     char name[NAME_SIZE] = "";
     if (result == 0 && api->device_get_name) {
         api->device_get_name(name, NAME_SIZE - 1, device);
@@ -61,7 +65,9 @@ static void say_devices(const CudaApi *api, Say *say) {
     }
     int count = 0;
     int result = api->init(0);
-    result = result ? result : api->device_get_count(&count);
+    if (!result) {
+        result = api->device_get_count(&count);
+    }
     for (int ordinal = 0; result == 0 && ordinal < count && ordinal < MOST_DEVICES; ordinal++) {
         result = say_device(api, ordinal, say);
     }

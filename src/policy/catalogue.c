@@ -30,7 +30,9 @@ static void find_key_words(const Catalogue *catalogue, GpuModel *model) {
     model->first_word = skip_words(&model->words, 0, &catalogue->words[WORDS_BRANDS]);
     model->model_word = skip_words(&model->words, model->first_word, &catalogue->words[WORDS_LINES]);
     for (size_t i = model->words.len; i-- > 0;) {
-        model->model_word = strpbrk(model->words.at[i], "0123456789") ? i : model->model_word;
+        if (strpbrk(model->words.at[i], "0123456789")) {
+            model->model_word = i;
+        }
     }
 }
 
@@ -156,7 +158,9 @@ static const char *instance_gpu(const char *key, const char *rest) {
 const char *catalogue_find_instance(Catalogue *catalogue, const char *type) {
     VEC_EACH (const char *, prefix, catalogue_words(catalogue, WORDS_INSTANCE_PREFIXES)) {
         const char *rest = str_after(type, *prefix);
-        type = rest ? rest : type;
+        if (rest) {
+            type = rest;
+        }
     }
     VEC_EACH (const Entry, gpu, &catalogue->instances->entries) {
         VEC_EACH (const Entry, family, &gpu->value->entries) {

@@ -93,10 +93,6 @@ bool policy_is_tegra(const Policy *policy, int number) {
     return policy_architecture_or_blank(policy, number).tegra;
 }
 
-bool jetpack_takes(const Policy *policy, int gpu, Version cuda) {
-    return range_holds(policy_architecture_or_blank(policy, gpu).jetpack_cuda, cuda);
-}
-
 bool toolkit_entry_has(const ToolkitEntry *entry, const Architecture *architecture, Suffix suffix) {
     Version number = version_of_number(architecture->number);
     bool has_suffix = suffix == SUFFIX_NONE || (entry->suffixes & architecture->suffixes & 1U << suffix);

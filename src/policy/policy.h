@@ -219,8 +219,6 @@ Architecture policy_architecture_or_blank(const Policy *policy, int number);
 bool policy_is_tegra(const Policy *policy, int number);
 /* The first of its familiar GPUs, or null. */
 const char *architecture_example(const Architecture *architecture);
-/* Whether a toolkit can be installed on that GPU's board. True for any GPU but a Jetson. */
-bool jetpack_takes(const Policy *policy, int gpu, Version cuda);
 bool toolkit_entry_has(const ToolkitEntry *entry, const Architecture *architecture, Suffix suffix);
 
 /* ---- GPU names and PCI ids, from policy/gpus.yaml ---- */

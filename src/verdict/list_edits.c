@@ -57,7 +57,9 @@ ReadableList readable_list(const BuildQuestion *question, const Toolkit *toolkit
         }
         if (!diags_errors(&diags)) {
             readable.meant = gather_codes(&items);
-            readable.list = list_of_words(&words).len ? readable.list : (SourceVec){0};
+            if (!list_of_words(&words).len) {
+                readable.list = (SourceVec){0};
+            }
             return readable;
         }
         readable.is_changed = true;
@@ -239,7 +241,9 @@ static SourceVec edit_for(const BuildQuestion *question, const ReadableList *rea
         Request request = substitutes ? strict_request(question, toolkit) : question->request;
         request.toolkit = toolkit;
         list = valid_list(&request, list, substitutes);
-        list = list.len ? serving_list(question, &readable->meant, toolkit, list) : list;
+        if (list.len) {
+            list = serving_list(question, &readable->meant, toolkit, list);
+        }
         list = spelt_for_format(&request, question->format, list);
     }
     return list;

@@ -5,8 +5,7 @@ import re
 import support
 
 PAGE = (support.SOURCE / "docs" / "architecture.md").read_text(encoding="utf-8")
-FOLDERS = ["src", "commands", "doctor", "explain", "front_end", "shim", "inspect", "packages", "cli", "verdict", "machine",
-           "arch", "policy", "os", "base"]
+FOLDERS = ["src", *re.findall(r"^\| `(\w+)/` \|", PAGE.partition("## Tests")[0], re.MULTILINE)]
 STANDARD = {"limits.h", "stdarg.h", "stdbool.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h"}
 PURE = {"verdict", "arch", "policy"}
 FILES = {path: path.read_text() for path in sorted((support.SOURCE / "src").rglob("*.[ch]"))}
@@ -17,6 +16,14 @@ class Includes(support.TestCase):
         found = [(path, name) for path, text in FILES.items() for name in re.findall(pattern, text)]
         self.assertTrue(found)
         return found
+
+    def test_the_page_has_every_folder_and_names_only_what_is_there(self):
+        self.assertEqual(set(FOLDERS), {path.parent.name for path in FILES})
+        paths = re.findall(r"`((?:src|policy)/[\w/.]+)`", PAGE)
+        self.assertEqual([path for path in paths if not (support.SOURCE / path).exists()], [])
+        functions = re.findall(r"`(\w+\()\)`", PAGE)
+        self.assertEqual([name for name in functions if not any(name in text for text in FILES.values())], [])
+        self.assertTrue(paths and functions)
 
     def test_a_folder_includes_only_from_those_below_it(self):
         self.assertEqual([(path, folder) for path, folder in self.matches(r'#include "(\w+)/')
