@@ -31,7 +31,7 @@ class Reference(support.TestCase):
         self.assertEqual({name for name in names if f"`{name}" not in page("commands.md")}, set())
 
     def test_every_policy_key_is_documented(self):
-        keys = set(re.findall(r'\{"([a-z-]+)", (?:read_|skip)', SOURCES))
+        keys = set(re.findall(r'\{"([a-z-]+)", (?:read_|skip)\w*,', SOURCES))
         self.assertGreater(len(keys), 30)
         self.assertEqual({key for key in keys if f"`{key}`" not in page("policy.md")}, set())
 
