@@ -87,7 +87,7 @@ function(_nvcc_arch_announce_own_list target)
 endfunction()
 
 function(_nvcc_arch_advise_list problem)
-  _nvcc_arch_say(WARNING "nvcc-arch: warning: ${problem}\n  help: remove them, and name their architectures in the list")
+  _nvcc_arch_say(WARNING "nvcc-arch: warning: ${problem}\n  help: remove them, so that the list alone decides")
 endfunction()
 
 # At the end of the project, for the folders that called nvcc_arch_init. A toolchain file does more by itself.
@@ -195,8 +195,8 @@ function(_nvcc_arch_choose out subject options)
       set(list "${NVCC_ARCH_OVERRIDE}")
     endif()
     _nvcc_arch_say(FATAL_ERROR "nvcc-arch: error: ${choices} leaves nothing to build for ${subject} [empty]
-  note: the list is ${origin}=${list}
-  help: widen the list, or give RESULT_VARIABLE and do without that code where it is empty")
+  note: the list is ${origin}=${list}, and none of its GPUs can have that code
+  help: give RESULT_VARIABLE and do without that code where it is empty")
   endif()
   set(${out} "${answer}" PARENT_SCOPE)
 endfunction()

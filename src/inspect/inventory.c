@@ -143,6 +143,7 @@ static FileCode code_without_groups(const Contents *contents) {
                      .second_layout = contents->second_layout,
                      .links_are_empty = true,
                      .is_ptx_file = contents->format == BINARY_PTX,
+                     .is_lone_image = contents->format == BINARY_PTX || contents->format == BINARY_CUBIN,
                      .is_for_windows = contents->is_for_windows,
                      .is_quick = contents->is_quick};
     VEC_EACH (const Container, module, &contents->modules) {
@@ -154,9 +155,9 @@ static FileCode code_without_groups(const Contents *contents) {
 
 static const char *key_of_code(const FileCode *code, const LikeModulesVec *likes) {
     Buf key = {0};
-    buf_printf(&key, "%s\n%s %d %zu %d%d%d ", code->runtime ? code->runtime : "",
+    buf_printf(&key, "%s\n%s %d %zu %d%d%d%d ", code->runtime ? code->runtime : "",
                code->toolkit.text ? code->toolkit.text : "", code->second_layout, code->unknown_modules,
-               code->links_are_empty, code->is_ptx_file, code->is_for_windows);
+               code->links_are_empty, code->is_ptx_file, code->is_lone_image, code->is_for_windows);
     VEC_EACH (LikeModules *const, like, likes) {
         buf_add(&key, (*like)->key);
         add_to_key(&key, (*like)->count);

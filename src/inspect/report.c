@@ -116,6 +116,15 @@ static const char *list_phrase(const void *built, const Fix *fix) {
                      : str_format("take \"%s\" off the list", less);
 }
 
+/* nvcc writes a cubin or a PTX file for one code alone. */
+static const char needs_fatbin[] = " (with -fatbin)";
+
+static const char *lone_image_phrase(const void *subject, const Fix *fix) {
+    const CodeVec *built = subject;
+    bool is_alike = fix->codes.len == 1 && fix->codes.at[0].kind == built->at[0].kind;
+    return str_format("%s%s", list_phrase(built, fix), is_alike ? "" : needs_fatbin);
+}
+
 /* What makes modules like `refused` run on all the machines: a new build of their file, another driver, or
  * both; or null. Where there are other files, drivers that fail any are left to propose_driver(). */
 static const char *build_help(const Survey *survey, const FileFacts *facts, const Module *refused) {
@@ -133,15 +142,16 @@ static const char *build_help(const Survey *survey, const FileFacts *facts, cons
         }
     }
     FixVec fixes = find_list_fixes(&search);
-    return fixes_prose(&fixes, list_phrase, &built);
+    return fixes_prose(&fixes, facts->code->is_lone_image ? lone_image_phrase : list_phrase, &built);
 }
 
-static const char *unpromised_help(const Verdict *verdict) {
+static const char *unpromised_help(const FileFacts *facts, const Verdict *verdict) {
     Image image = verdict->image;
     ImageVec images = {&image, 1, 0};
     Toolkit toolkit = likely_toolkit(verdict->code, &images);
     BuildQuestion question = question_of(verdict->code, &images, &(CodeVec){0});
-    return own_sass_help(&question, &toolkit, verdict->machine);
+    const char *help = own_sass_help(&question, &toolkit, verdict->machine);
+    return help && facts->code->is_lone_image ? str_format("%s%s", help, needs_fatbin) : help;
 }
 
 /* Whether its inputs, with nothing lost in a link, run on all the machines. */
@@ -197,7 +207,10 @@ static bool has_same_cause(const Verdict *a, const Verdict *b) {
     if (a->runs != b->runs || a->obstacle != b->obstacle || a->advisory != b->advisory) {
         return false;
     }
-    if (a->obstacle == OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT || a->obstacle == OBSTACLE_JETPACK) {
+    if (a->obstacle == OBSTACLE_JETPACK) {
+        return a->code->toolkit == b->code->toolkit;
+    }
+    if (a->obstacle == OBSTACLE_DRIVER_TOO_OLD_FOR_TOOLKIT) {
         return a->code->toolkit->entry.version.part[0] == b->code->toolkit->entry.version.part[0];
     }
     return a->obstacle != OBSTACLE_PTX_TOO_NEW || version_compare(a->image.ptx_isa, b->image.ptx_isa) == 0;
@@ -356,7 +369,7 @@ static void report_gpu(Report *report, size_t machine) {
 }
 
 /* The caveats of a verdict on a GPU, or all that stands against a driver alone. */
-static void report_driver(Report *report, const Verdict *verdict) {
+static void report_driver(Report *report, const FileFacts *facts, const Verdict *verdict) {
     Arena *scratch = scratch_begin();
     Diags found = {0};
     bool has_gpu = verdict->machine->gpu.number;
@@ -377,7 +390,7 @@ static void report_driver(Report *report, const Verdict *verdict) {
     for (size_t i = before; i < report->diags->kept.len; i++) {
         Diag *diag = report->diags->kept.at[i];
         if (diag->kind == DIAG_UNPROMISED) {
-            diag->help = unpromised_help(verdict);
+            diag->help = unpromised_help(facts, verdict);
         } else if (!has_gpu && diag->level == LEVEL_ERROR) {
             advise_on_driver(report, diag);
         }
@@ -435,7 +448,7 @@ void report_survey(const Survey *survey, Diags *diags) {
         }
         VEC_EACH (const FileFacts, facts, &survey->facts) {
             if (facts->modules) {
-                report_driver(&report, &facts->verdicts.at[machine]);
+                report_driver(&report, facts, &facts->verdicts.at[machine]);
             }
         }
     }

@@ -51,6 +51,7 @@ typedef struct {
     size_t unknown_modules; /* that have only images of a kind that is not known here */
     bool links_are_empty;   /* what its device links made is too small for a kernel */
     bool is_ptx_file;
+    bool is_lone_image; /* that, or a cubin */
     bool is_for_windows;
     bool is_quick;
 } FileCode;

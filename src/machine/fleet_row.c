@@ -8,6 +8,9 @@ static const char digits[] = "0123456789";
 
 typedef struct {
     const char *cells[CELL_OTHER]; /* null where the row lacks one */
+    const char *spare[CELL_OTHER]; /* under that title, and hardly of that kind */
+    const char *passed_gpu;        /* a GPU's name under a title that is passed over, such as a host's */
+    bool has_name;                 /* it has one elsewhere */
     const char *short_version;     /* a cell without a title that may be the driver */
     size_t numbers;                /* the cells that are bare numbers of no certain kind */
     const char *doubt;             /* why it has no one reading, or null */
@@ -107,13 +110,20 @@ static bool is_driver_for(const Policy *policy, const char *cell, int gpu) {
            number.part[0] - branch->branch.part[0] < (number.count == 1 ? 1 : BRANCH_SPAN);
 }
 
-static void put_cell(Row *row, CellKind kind, const char *cell) {
+static void put_cell(const Rules *rules, Row *row, CellKind kind, const char *cell) {
     static const char *const kinds[] = {"GPU", "driver", "compute capability"};
-    if (row->cells[kind] && !str_equal_nocase(row->cells[kind], cell)) {
-        row->doubt = str_format("both \"%s\" and \"%s\" could be the %s", str_brief(row->cells[kind]),
-                                str_brief(cell), kinds[kind]);
+    const char *earlier = row->cells[kind];
+    if (!earlier) {
+        row->cells[kind] = cell;
+        return;
     }
-    row->cells[kind] = cell;
+    IntVec first = gpus_named(rules, earlier);
+    IntVec second = gpus_named(rules, cell);
+    bool is_same_gpu = first.len == 1 && second.len == 1 && first.at[0] == second.at[0] && !strchr(cell, '@');
+    if (!is_same_gpu && !str_equal_nocase(earlier, cell)) {
+        row->doubt = str_format("both \"%s\" and \"%s\" could be the %s", str_brief(earlier), str_brief(cell),
+                                kinds[kind]);
+    }
 }
 
 /* A column titled "gpu" may only count them. */
@@ -139,38 +149,71 @@ static void check_untitled(const Rules *rules, Row *row) {
     }
 }
 
+static void read_cell(const Rules *rules, const char *cell, CellKind title, bool has_header, Row *row) {
+    CellKind kind = kind_of_cell(rules, cell);
+    bool is_short_version = kind == CELL_UNKNOWN && may_be_driver(rules->policy, cell);
+    row->has_name |= kind == CELL_GPU && title != CELL_OTHER;
+    row->numbers += kind == CELL_UNKNOWN && *cell && !cell[strspn(cell, "R0123456789.")];
+    if (title == CELL_OTHER && kind != CELL_DRIVER) {
+        if (kind == CELL_GPU) {
+            row->passed_gpu = cell;
+        }
+    } else if (title == CELL_GPU && is_index(rules->policy, cell)) {
+        row->spare[title] = cell;
+    } else if (title == CELL_DRIVER && kind != CELL_DRIVER && kind != CELL_GPU && !is_short_version) {
+        row->spare[title] = cell; /* such as a release of CUDA, under cuda_driver_version */
+    } else if (title == CELL_UNKNOWN && is_short_version) {
+        row->short_version = cell;
+    } else if (kind == CELL_UNKNOWN && title != CELL_UNKNOWN && *cell) {
+        put_cell(rules, row, title, cell);
+    } else if (kind != CELL_UNKNOWN && !(has_header && title == CELL_UNKNOWN && kind == CELL_CAPABILITY)) {
+        put_cell(rules, row, kind, cell);
+    } else if (!has_header && strlen(cell) > 3 && is_model_number(rules, cell)) {
+        put_cell(rules, row, CELL_GPU, cell);
+    }
+}
+
 /* `titles` is null for a row without a header. */
 static Row read_cells(const Rules *rules, const StrVec *cells, const CellKind *titles) {
     Row row = {0};
     for (size_t i = 0; i < cells->len; i++) {
-        const char *cell = cells->at[i];
-        CellKind title = titles ? titles[i] : CELL_UNKNOWN;
-        CellKind kind = kind_of_cell(rules, cell);
-        /* Beside a header, 12.0 is more often a release of CUDA. */
-        bool is_passed_over = (title == CELL_OTHER && kind != CELL_DRIVER) ||
-                              (titles && title == CELL_UNKNOWN && kind == CELL_CAPABILITY);
-        if (is_passed_over || !*cell || (title == CELL_GPU && is_index(rules->policy, cell))) {
-            continue;
-        }
-        if (kind != CELL_UNKNOWN || title != CELL_UNKNOWN) {
-            put_cell(&row, kind == CELL_UNKNOWN ? title : kind, cell);
-        } else if (may_be_driver(rules->policy, cell)) {
-            row.short_version = cell;
-        } else if (!titles && strlen(cell) > 3 && is_model_number(rules, cell)) {
-            put_cell(&row, CELL_GPU, cell);
-        }
-        row.numbers += kind == CELL_UNKNOWN && !cell[strspn(cell, "R0123456789.")];
+        read_cell(rules, cells->at[i], titles ? titles[i] : CELL_UNKNOWN, titles, &row);
     }
-    if (!titles) {
+    /* With its only GPU's name under another title, the row may be of another output. */
+    bool is_misplaced = row.passed_gpu && !row.has_name;
+    if (is_misplaced) {
+        put_cell(rules, &row, CELL_GPU, row.passed_gpu);
+        if (row.spare[CELL_GPU]) {
+            put_cell(rules, &row, CELL_GPU, row.spare[CELL_GPU]);
+        }
+    }
+    const char *spare = row.cells[CELL_DRIVER] ? NULL : row.spare[CELL_DRIVER];
+    if (spare && row.has_name && kind_of_cell(rules, spare) == CELL_CAPABILITY) {
+        put_cell(rules, &row, CELL_CAPABILITY, spare);
+        spare = NULL;
+        is_misplaced = true;
+    }
+    if (!titles || is_misplaced) {
         check_untitled(rules, &row);
     }
-    if (row.short_version && !row.cells[CELL_DRIVER]) {
-        row.doubt = str_format("\"%s\" may be meant as the driver", str_brief(row.short_version));
+    if (!row.cells[CELL_DRIVER]) {
+        row.cells[CELL_DRIVER] = spare;
+        if (row.short_version) {
+            row.doubt = str_format("\"%s\" may be meant as the driver", str_brief(row.short_version));
+        }
     }
     return row;
 }
 
-/* `line` is all the titles together. A "name" or a "model" may be the computer's. */
+static size_t count_titles(const StrVec *titles, const char *const *wanted) {
+    size_t count = 0;
+    VEC_EACH (const char *, title, titles) {
+        count += str_index(wanted, *title) >= 0;
+    }
+    return count;
+}
+
+/* `line` is all the titles. A "name" or a "model" may be the computer's, so it is the GPU only by itself. */
 static CellKind kind_of_title(const char *title, const StrVec *line) {
     static const char *const gpus[] = {"gpuname", "gpumodel", "gputype", NULL};
     static const char *const names[] = {"name", "model", "productname", NULL};
@@ -178,15 +221,17 @@ static CellKind kind_of_title(const char *title, const StrVec *line) {
     static const char *const others[] = {"host",  "node", "machine", "server", "cluster", "partition",
                                          "queue", "rack", "state",   "power",  "watt",    "tdp",
                                          "clock", "mem",  "price",   "cost",   "serial",  "index"};
-    bool has_gpu_title =
-        str_vec_has(line, gpus[0]) || str_vec_has(line, gpus[1]) || str_vec_has(line, gpus[2]);
+    bool has_gpu_title = count_titles(line, gpus);
     if (str_index(gpus, title) >= 0 || (str_equal(title, "gpu") && !has_gpu_title)) {
         return CELL_GPU;
     }
-    if (str_index(names, title) >= 0 && (has_gpu_title || !str_vec_has(line, "gpu"))) {
-        return has_gpu_title ? CELL_OTHER : CELL_GPU;
+    if (str_index(names, title) >= 0 && has_gpu_title) {
+        return CELL_OTHER;
     }
-    if (str_ends_with(title, "driver") || strstr(title, "driverver") || str_equal(title, "kmdversion")) {
+    if (str_index(names, title) >= 0) {
+        return count_titles(line, names) == 1 && !str_vec_has(line, "gpu") ? CELL_GPU : CELL_UNKNOWN;
+    }
+    if ((strstr(title, "driver") && !strstr(title, "model")) || str_equal(title, "kmdversion")) {
         return CELL_DRIVER;
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -197,28 +242,35 @@ static CellKind kind_of_title(const char *title, const StrVec *line) {
     return str_index(capabilities, title) >= 0 ? CELL_CAPABILITY : CELL_UNKNOWN;
 }
 
+/* A row may well have the word "gpu", as its partition. So such a title needs a second sign. */
 static bool read_header(const Rules *rules, const StrVec *cells, FleetHeader *header) {
+    static const char *const sure[] = {"name",    "productname", "gpuname",           "gpumodel",
+                                       "gputype", "computecap",  "computecapability", NULL};
+    static const char *const doubtful[] = {"gpu", "model", "cc", "capability", NULL};
+    static const char *const drivers[] = {"driver", "driverversion", "nvidiadriver", "nvidiadriverversion",
+                                          NULL};
     StrVec titles = {0};
     VEC_EACH (const char *, cell, cells) {
         StrVec words = gpu_name_words(*cell);
         VEC_PUSH(&titles, str_join(&words, ""));
     }
-    /* "gpu" is also a partition, so in a line that may be a row it makes no header. */
-    const char *line = str_join(&titles, "");
-    bool may_be_row = !strstr(line, "driver") && (strpbrk(line, digits) || cells->len == header->width);
-    bool is_header = false;
+    bool is_first = !header->lines++;
+    if (!count_titles(&titles, sure) && !count_titles(&titles, doubtful)) {
+        return false;
+    }
+    FleetHeader found = {.width = titles.len, .lines = header->lines};
+    bool is_repeat = found.width == header->width;
     for (size_t i = 0; i < titles.len; i++) {
-        CellKind kind = kind_of_title(titles.at[i], &titles);
-        bool is_partition = may_be_row && str_equal(titles.at[i], "gpu") &&
-                            (cells->len != header->width || header->columns[i] != CELL_GPU);
-        is_header |= kind == CELL_CAPABILITY || (kind == CELL_GPU && !is_partition);
+        found.columns[i] = kind_of_title(titles.at[i], &titles);
+        is_repeat = is_repeat && found.columns[i] == header->columns[i];
+        if (found.columns[i] != CELL_DRIVER && kind_of_cell(rules, cells->at[i]) != CELL_UNKNOWN) {
+            return false;
+        }
     }
-    for (size_t i = 0; is_header && i < titles.len; i++) {
-        is_header = strstr(titles.at[i], "driver") || kind_of_cell(rules, cells->at[i]) == CELL_UNKNOWN;
-    }
-    for (size_t i = 0; is_header && i < titles.len; i++) {
-        header->columns[i] = kind_of_title(titles.at[i], &titles);
-        header->width = titles.len;
+    bool is_header = count_titles(&titles, sure) || count_titles(&titles, drivers) ||
+                     ((is_first || is_repeat) && !strpbrk(str_join(&titles, ""), digits));
+    if (is_header) {
+        *header = found;
     }
     return is_header;
 }
@@ -228,7 +280,7 @@ static Machine machine_of_row(const Rules *rules, Row *row, Diags *diags) {
     const char *capability = row->cells[CELL_CAPABILITY] ? row->cells[CELL_CAPABILITY] : "";
     const char *at = strchr(name, '@');
     if (at) {
-        put_cell(row, CELL_DRIVER, at[1] ? str_trim(at + 1) : at);
+        put_cell(rules, row, CELL_DRIVER, at[1] ? str_trim(at + 1) : at);
         name = str_trim(str_copy(name, (size_t)(at - name)));
     }
     /* A spreadsheet may have made 8 of 8.0. */

@@ -11,6 +11,7 @@ typedef enum { CELL_GPU, CELL_DRIVER, CELL_CAPABILITY, CELL_OTHER, CELL_UNKNOWN 
 
 /* The last header of the file. Zeroed where there has been none. */
 typedef struct {
+    size_t lines; /* so far, with or without a header */
     size_t width;
     CellKind columns[FLEET_COLUMN_LIMIT];
 } FleetHeader;

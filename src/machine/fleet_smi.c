@@ -42,11 +42,20 @@ static bool is_date(const StrVec *words) {
            strlen(words->at[0]) == 3 && strlen(words->at[1]) == 3;
 }
 
-static bool is_decoration(const char *line, const StrVec *words) {
+/* "$ nvidia-smi" or "me@host:~# nvidia-smi", and not a row with that word in a comment. */
+static bool is_typed_command(const StrVec *words) {
     const char *last = words->len ? *VEC_LAST(words) : "";
-    return !line[strspn(line, "+-=|:` \t")] || is_date(words) ||
-           (words->len == 1 && str_ends_with(last, ":")) || str_ends_with(last, "nvidia-smi") ||
-           str_ends_with(last, "nvidia-smi.exe");
+    const char *prompt = words->len > 1 ? words->at[words->len - 2] : "$";
+    return (str_ends_with(last, "nvidia-smi") || str_ends_with(last, "nvidia-smi.exe")) &&
+           !strpbrk(str_join(words, ""), ",;|") &&
+           (strchr(last, '>') ||
+            (strchr("$#>%", prompt[strlen(prompt) - 1]) && (words->len <= 2 || !str_equal(prompt, "#"))));
+}
+
+static bool is_decoration(Catalogue *catalogue, const char *line, const StrVec *words) {
+    bool is_host = words->len == 1 && str_ends_with(words->at[0], ":") &&
+                   !gpu_match_exactly(catalogue, words->at[0]).numbers.len;
+    return !line[strspn(line, "+-=|:` \t")] || is_date(words) || is_host || is_typed_command(words);
 }
 
 /* Newer drivers say KMD. The number after NVIDIA-SMI is the tool's, and under WSL not the driver's. */
@@ -67,12 +76,12 @@ static const char *driver_in_banner(const char *line) {
 static SmiLine gpu_in_cell(const char *cell, const char *next) {
     static const char *const modes[] = {"On", "Off", "WDDM", "TCC", "MCDM", "N/A", "ERR!", NULL};
     StrVec words = str_split(cell, blanks);
-    if (words.len < 2 || words.at[0][strspn(words.at[0], "0123456789.")] || !char_is_letter(*words.at[1]) ||
-        str_equal(words.at[1], "N/A")) {
+    if (words.len < 2 || words.at[0][strspn(words.at[0], "0123456789.")]) {
         return (SmiLine){0};
     }
     bool has_mode = words.len > 2 && str_index(modes, *VEC_LAST(&words)) >= 0;
-    if (!has_mode && str_split(next, ":").len < 3) {
+    bool has_name = char_is_letter(*words.at[1]) && !str_equal(words.at[1], "N/A");
+    if (!(has_mode && has_name) && str_split(next, ":").len < 3) {
         return (SmiLine){0};
     }
     StrVec name = {words.at + 1, words.len - 1 - has_mode, 0};
@@ -85,10 +94,10 @@ static SmiLine read_line(Catalogue *catalogue, const char *line) {
         return (SmiLine){SMI_BANNER, driver, 0};
     }
     StrVec words = str_split(line, blanks);
-    if (is_decoration(line, &words)) {
+    if (is_decoration(catalogue, line, &words)) {
         return (SmiLine){.kind = SMI_DECORATION};
     }
-    /* A log may put anything before the box. A row of another table in a box has a GPU as a whole cell. */
+    /* A log may put anything before the box. A row of another table has a GPU or a lone value as a cell. */
     StrVec cells = str_split(str_trim(line), "|");
     bool is_details = words.len && *words.at[0] == '|';
     for (size_t i = 0; cells.len > 1 && i < cells.len; i++) {
@@ -96,7 +105,9 @@ static SmiLine read_line(Catalogue *catalogue, const char *line) {
         if (gpu.kind) {
             return gpu;
         }
-        is_details = is_details && !gpu_match(catalogue, cells.at[i]).numbers.len;
+        const char *cell = str_trim(cells.at[i]);
+        bool is_lone_value = strpbrk(cell, "0123456789") && !strpbrk(cell, blanks);
+        is_details = is_details && !is_lone_value && !gpu_match(catalogue, cell).numbers.len;
     }
     return (SmiLine){.kind = is_details ? SMI_DETAILS : SMI_NONE};
 }

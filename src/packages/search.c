@@ -217,19 +217,24 @@ static bool is_at_fault(const void *subject, const Machine *machine) {
     return !some_variant_runs(subject, &(MachineVec){&alone, 1, 0});
 }
 
+/* The build that suits the failing machines may need more of the driver that the others share. */
+static bool is_at_fault_or_shares(const void *subject, const Machine *machine) {
+    return !machine->has_own_driver || is_at_fault(subject, machine);
+}
+
 static Candidate candidate_of(const FailingPackage *failing, unsigned changes) {
     return (Candidate){.policy = failing->question->settings->policy,
                        .machines = &failing->question->machines,
                        .subject = failing,
-                       .is_at_fault = is_at_fault,
+                       .is_at_fault = changes & CHANGE_PACKAGE ? is_at_fault_or_shares : is_at_fault,
                        .passes = changes & CHANGE_PACKAGE ? some_build_runs : some_variant_runs};
 }
 
-static PackageQuestion question_after(const FailingPackage *failing, const Fix *fix) {
+static PackageQuestion question_after(const FailingPackage *failing, unsigned changes, const Fix *fix) {
     if (!version_known(fix->driver)) {
         return *failing->question;
     }
-    Candidate candidate = candidate_of(failing, CHANGE_DRIVER);
+    Candidate candidate = candidate_of(failing, changes);
     MachineVec machines = candidate_machines(&candidate, fix->driver);
     return question_on(failing, &machines);
 }
@@ -241,7 +246,7 @@ static bool propose(const void *subject, Attempt attempt, Fix *fix) {
         return false;
     }
     if (attempt.changes & CHANGE_PACKAGE) {
-        PackageQuestion changed = question_after(failing, fix);
+        PackageQuestion changed = question_after(failing, attempt.changes, fix);
         fix->package = search(&changed, failing->spec, failing->cuda).spec;
         fix->newer_drivers_do = false; /* they may need yet another build */
     }
@@ -264,7 +269,7 @@ static const char *lost_from_tag(const Spec *spec, const char *offer) {
 /* pip finds no build by a SPEC with a variant unless it is told where to look, so the command goes with it.
  */
 static Fix in_words(const FailingPackage *failing, Fix fix) {
-    PackageQuestion changed = question_after(failing, &fix);
+    PackageQuestion changed = question_after(failing, fix.package ? CHANGE_PACKAGE : CHANGE_DRIVER, &fix);
     if (!fix.package) {
         PackageAnswer answer = judge_variants(&changed, &failing->variants);
         const char *variant = variant_to_install(&answer, failing->spec);

@@ -42,7 +42,9 @@ static const char *cause_of(const Verdict *verdict, Obstacle obstacle) {
                    ? str_format("its PTX (ISA %d.%d) is too new for %s", isa.part[0], isa.part[1], driver)
                    : str_format("its PTX is too new for %s", driver);
     case OBSTACLE_JETPACK:
-        return str_format("no JetPack for it has %s", verdict->code->toolkit->name);
+        return verdict->code->toolkit
+                   ? str_format("no JetPack for it has %s", verdict->code->toolkit->name)
+                   : str_format("no JetPack for it compiles PTX ISA %d.%d", isa.part[0], isa.part[1]);
     default:
         return "it has neither SASS nor PTX for that GPU";
     }

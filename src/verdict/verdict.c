@@ -203,17 +203,26 @@ static Verdict judge_gpu(const GpuCode *code, const Machine *machine) {
     return verdict;
 }
 
+/* Without a toolkit, the version of the PTX tells. */
+static bool is_past_jetpack(const GpuCode *code, Version last, Image image) {
+    if (code->toolkit) {
+        return !range_holds((Range){.high = last}, code->toolkit->entry.version);
+    }
+    const ToolkitEntry *entry = policy_toolkit(code->rules->policy, last);
+    return version_known(last) && version_known(image.ptx_isa) &&
+           (!entry || version_compare(image.ptx_isa, entry->ptx_isa) > 0);
+}
+
 /* A board past its last JetPack gets no newer driver, so a newer toolkit's code does not start. A driver that
  * has told its CUDA version was judged by that. */
 static void judge_jetpack(const GpuCode *code, const Machine *machine, Verdict *verdict) {
     const Architecture *gpu = policy_architecture(code->rules->policy, machine->gpu.number);
-    if (!gpu || !code->toolkit || machine->has_any_jetpack) {
+    if (!gpu || machine->has_any_jetpack) {
         return;
     }
-    Version cuda = code->toolkit->entry.version;
-    verdict->lacks_jetpack = !range_holds(gpu->jetpack_cuda, cuda);
+    verdict->lacks_jetpack = code->toolkit && !range_holds(gpu->jetpack_cuda, code->toolkit->entry.version);
     if (verdict->runs < RUNS_UNKNOWN && !version_known(machine->driver.cuda) &&
-        !range_holds((Range){.high = gpu->jetpack_cuda.high}, cuda)) {
+        is_past_jetpack(code, gpu->jetpack_cuda.high, verdict->image)) {
         *verdict = (Verdict){.runs = RUNS_NO,
                              .obstacle = OBSTACLE_JETPACK,
                              .image = verdict->image,

@@ -15,16 +15,18 @@ PLAIN = {"index": ["0", "1", "7"], "uuid": ["GPU-5fd3c1a2-0b1c"], "pstate": ["P0
 # Only their titles tell these from a GPU or a driver.
 MISLEADING = {"host": ["dgx-a100", "h100", "t4", "p4"], "partition": ["gpu", "a100", "v100"], "power.draw [W]": ["412.37", "535.98", "61.20"],
               "clocks.sm [MHz]": ["585", "570", "1080", "1410"]}
-GPU_TITLES = ["name", "gpu_name", "GPU", "GPU Model", "gpu_type", "model", "Product Name"]
+GPU_TITLES = ["name", "gpu_name", "GPU Model", "gpu_type", "Product Name"]
+# Titles too, but further down a file they may be cells of a row.
+ROW_WORDS = ["GPU", "model"]
 DRIVER_TITLES = ["driver_version", "Driver", "NVIDIA driver", "kmd_version"]
 CUT_SHORT = "nvidia-smi --query-gpu=name,driver_version --format=csv"
 
 
-def random_output(rng, has_header, is_well_formed):
+def random_output(rng, has_header, is_well_formed, is_first):
     """The lines of one output, and the pairs of capability and driver that they hold."""
     others = {**PLAIN, **MISLEADING} if has_header or not is_well_formed else PLAIN
     columns = [(title, others[title]) for title in rng.sample(sorted(others), rng.randrange(5))]
-    columns.append((rng.choice(GPU_TITLES), "gpu"))
+    columns.append((rng.choice(GPU_TITLES + (ROW_WORDS if is_first or not is_well_formed else [])), "gpu"))
     has_driver = rng.random() < 0.7
     if has_driver:
         columns.append((rng.choice(DRIVER_TITLES + ([] if is_well_formed else ["version", "release"])), "driver"))
@@ -97,7 +99,7 @@ class Fleets(support.TestCase):
         count = rng.randint(1, 3)
         bare = rng.randint(0, count)
         for number in range(count):
-            more, pairs = random_output(rng, number >= bare, is_well_formed)
+            more, pairs = random_output(rng, number >= bare, is_well_formed, number == 0)
             lines += more
             truth |= pairs
         return rng.choice(["\n", "\r\n"]).join(lines), truth

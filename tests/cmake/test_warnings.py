@@ -55,6 +55,8 @@ class Toolchain(projects.ProjectTest):
         self.assertEqual(support.built_images(self.folder / "new/app"), {"sm_70"})
 
     def test_what_the_user_typed(self):
+        self.assertRegex(self.warnings(APP, "-DCUDA_ARCHITECTURES=20", "-DCMAKE_CUDA_ARCHITECTURES=75"),
+                         r"cannot compile sm_20\s+help: configure with -UCUDA_ARCHITECTURES\s*\n")
         self.assertIn('configure with -UCUDA_ARCHITECTURES "-DCMAKE_CUDA_ARCHITECTURES=86;89"',
                       self.warnings(APP, "-DCUDA_ARCHITECTURES=86;89", "-DCMAKE_CUDA_ARCHITECTURES=75"))
         self.assertNotIn("nothing reads", self.warnings("set(CMAKE_CUDA_ARCHITECTURES ${CUDA_ARCHITECTURES})\n" + APP))

@@ -55,6 +55,8 @@ class Commands(support.TestCase):
         offered = re.search(r'write the flags "(.*?)"', said)
         if offered:
             kept = [word for word in mode if word != "-dlto" or "leave out -dlto" not in said]
+            if "use -fatbin in place of -cubin" in said:
+                kept = ["-fatbin" if word == "-cubin" else word for word in kept]
             said, plan = self.plan(support.PROGRAM, nvcc, *kept, *offered[1].split(), env={})
             self.assertTrue(plan and not said, f"{offered[0]}: {said}")
         return "mended" if offered else "taken" if plan else "explained"

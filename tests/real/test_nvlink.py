@@ -33,8 +33,9 @@ class Nvlink(support.TestCase):
             self.succeed(nvcc.parent / "ptxas", "-c", f"-arch=sm_{target}", f"{target}.ptx", "-o", f"{target}.cubin")
             verdicts = self.answer("check", "--cuda", version, "--gpu", ",".join(gpus), f"{target}-real")["verdicts"]
             self.assertEqual(len(verdicts), len(gpus))
-            return {(target, gpu) for gpu, verdict in zip(gpus, verdicts)
-                    if (verdict["runs"] == "sass") != self.links(nvcc, target, gpu)}
+            # nvlink knows no JetPacks, and they are the reason only where the SASS fits.
+            fits = [verdict["runs"] == "sass" or verdict["reason"] == "jetpack" for verdict in verdicts]
+            return {(target, gpu) for gpu, fit in zip(gpus, fits) if fit != self.links(nvcc, target, gpu)}
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             self.assertEqual(set().union(*pool.map(disagreements, targets)), exceptions)
