@@ -50,7 +50,7 @@ def _for_wine(env):
     return env
 
 
-def run(*command, cwd=None, env=None, **options):
+def run(*command, cwd=None, env=None, check=False, **options):
     if WINE and str(command[0]).endswith(".exe"):
         command, env = (WINE, *command), _for_wine(env or {})
     if "input" not in options:
@@ -59,7 +59,7 @@ def run(*command, cwd=None, env=None, **options):
     options.setdefault("stderr", subprocess.PIPE)
     options.setdefault("encoding", "utf-8")
     return subprocess.run([str(word) for word in command], cwd=cwd, env=clean_environment(**(env or {})),
-                          errors="replace", **options)
+                          errors="replace", check=check, **options)
 
 
 def table(name):

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Callable
 
 sys.dont_write_bytecode = True
-from inspect_speed import many_files  # noqa: E402
-from measure import medians_ms, peak_mib  # noqa: E402
+from inspect_speed import many_files
+from measure import medians_ms, peak_mib
 
 
 def show_growth(program: str, folder: Path) -> None:

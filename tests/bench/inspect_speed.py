@@ -19,8 +19,8 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "inspect"))
-import layouts  # noqa: E402
-from measure import peak_mib  # noqa: E402
+import layouts
+from measure import peak_mib
 
 IMAGES_PER_MODULE = ("sm_80", "compute_80")
 
@@ -33,7 +33,7 @@ def median_seconds(command: list[str], runs: int, folder: Path) -> float:
 
 
 def count_images(program: str, path: Path) -> int:
-    answer = json.loads(subprocess.run([program, "inspect", "--json", path], capture_output=True).stdout)
+    answer = json.loads(subprocess.run([program, "inspect", "--json", path], capture_output=True, check=False).stdout)
     return sum(image["count"] for image in answer["files"][0]["images"])
 
 

@@ -27,5 +27,5 @@ def medians_ms(commands: list[list[str]], runs: int, folder: Path) -> list[float
 def peak_mib(command: list[str], folder: Path) -> float:
     """Through GNU time, because a child of this script would start with Python's own peak."""
     report = folder / "memory.txt"
-    subprocess.run(["time", f"--output={report}", "--format=%M", *command], capture_output=True)
+    subprocess.run(["time", f"--output={report}", "--format=%M", *command], capture_output=True, check=False)
     return int(report.read_text().split()[-1]) / 1024

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from measure import medians_ms, peak_mib  # noqa: E402
+from measure import medians_ms, peak_mib
 
 
 def compare_with_nvcc(program: str, nvcc: str, folder: Path) -> None:

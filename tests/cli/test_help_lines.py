@@ -9,7 +9,7 @@ from collections import Counter
 import support
 
 sys.path.append(str(support.SOURCE / "tests" / "inspect"))
-import layouts  # noqa: E402
+import layouts
 
 ISAS = {row["cuda"]: row["ptx_isa"] for row in support.table("toolkits.tsv")}
 TOOLKITS = list(ISAS)[8:]

@@ -6,8 +6,8 @@ from collections import defaultdict
 
 import support
 
-BRANDS = re.search(r"^brands:\n((?: .*\n)*)", (support.SOURCE / "policy" / "packages.yaml").read_text(encoding="utf-8"), re.M)[1]
-STARTS = {start.strip(): brand for brand, starts in re.findall(r"(\S+): \[(.*?)\]", BRANDS, re.S) for start in starts.split(",")}
+BRANDS = re.search(r"^brands:\n((?: .*\n)*)", (support.SOURCE / "policy" / "packages.yaml").read_text(encoding="utf-8"), re.MULTILINE)[1]
+STARTS = {start.strip(): brand for brand, starts in re.findall(r"(\S+): \[(.*?)\]", BRANDS, re.DOTALL) for start in starts.split(",")}
 
 
 def kinds_of_gpu():

@@ -14,12 +14,12 @@ _INSTALL = tempfile.TemporaryDirectory(prefix="nvcc-arch-install-")
 ARCHITECTURE_FLAG = re.compile(r' +("?(?:--generate-code|-gencode|-arch)=\S+)')
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def _planned(nvcc, *flags):
     return support.planned_images(support.run(nvcc, "--dryrun", "-c", "any.cu", *flags, check=True).stderr)
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def prefix():
     """An install that has been moved since, to a path with a space."""
     first, moved = Path(_INSTALL.name) / "first", Path(_INSTALL.name).resolve() / "moved prefix"
@@ -28,7 +28,7 @@ def prefix():
     return moved
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def _compiler_facts(cmake, cuda):
     """What CMake finds out about the compilers, which takes it seconds."""
     folder = Path(tempfile.mkdtemp(dir=_INSTALL.name))

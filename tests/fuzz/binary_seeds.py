@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "inspect"))
-import layouts  # noqa: E402
+import layouts
 
 
 def write_seeds(folder: Path) -> None:

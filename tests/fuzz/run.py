@@ -14,8 +14,8 @@ TESTS = Path(__file__).resolve().parent.parent
 ANSWERS = [
     "Cuda compilation tools, release 12.9, V12.9.86\n", "sm_75\nsm_120\n", "Allowed values: 'sm_100','sm_100f','sm_90a'.",
     "#define __GNUC__ 12\n#define __GNUC_MINOR__ 2\n#define __clang_major__ 14\n", "Microsoft (R) Compiler Version 19.40.3",
-    "#if __GNUC__ > 15\n#error -- unsupported GNU version!\n#if _MSC_VER < 1920 || _MSC_VER >= 1950\n"
-    "#error -- unsupported Microsoft Visual Studio version!\n"]
+    ("#if __GNUC__ > 15\n#error -- unsupported GNU version!\n#if _MSC_VER < 1920 || _MSC_VER >= 1950\n"
+     "#error -- unsupported Microsoft Visual Studio version!\n")]
 
 
 def case_lines(name):
@@ -65,7 +65,7 @@ def main(fuzzer, topic, *options):
         # Every unknown word in a list is compared with all GPU names, so short lists explore far more.
         length = 96 if topic == "list" else 0
         return subprocess.run([fuzzer, f"-max_len={length}", "-timeout=20", "-verbosity=0", "-print_final_stats=1",
-                               *(options or ["-seed=1", "-runs=5000"]), seeds]).returncode
+                               *(options or ["-seed=1", "-runs=5000"]), seeds], check=False).returncode
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import io
 import struct
 import tarfile
 import zipfile
-from typing import Sequence, Tuple
+from collections.abc import Sequence
 
 KINDS = {"compute": 1, "sm": 2, "lto": 8, "other": 16}
 SUFFIX_FLAGS = {"a": 0x100000, "f": 0x200000}
@@ -14,7 +14,7 @@ ZSTD = 0x8000
 PAYLOAD = b"payload."
 PE_BASE = 0x180000000
 PE_PAGE = 0x1000
-Sections = Sequence[Tuple[str, bytes]]
+Sections = Sequence[tuple[str, bytes]]
 
 
 def entry(name: str, isa: tuple[int, int] = (8, 0), size: int = len(PAYLOAD), flags: int = 0) -> bytes:

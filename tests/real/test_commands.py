@@ -7,7 +7,7 @@ from collections import Counter
 
 import support
 
-COUNT = int(os.environ.get("NVCC_ARCH_TEST_COMMANDS", 100))
+COUNT = int(os.environ.get("NVCC_ARCH_TEST_COMMANDS", "100"))
 MODES = ["-c k.cu", "-dc k.cu", "k.cu", "-ptx k.cu", "-cubin k.cu", "-fatbin k.cu", "-E k.cu", "-dlink a.o", "-dc p.ptx",
          "-dc -dlto k.cu", "-c -dlto -x cu k.cpp", "-dlto k.cu", "-dlink -dlto a.o", "-dc -dlto p.ptx", "-c -dlto host.cpp"]
 WRAPPINGS = ["{}"] * 3 + ["[{}]"] * 3 + ['"{}"', '\\"{}\\"', "'{}'", "[{}", '"[{}]"', '["{}"]']

@@ -1,5 +1,6 @@
 """Against every real nvcc: our verdict and our images must be those of `nvcc --dryrun`."""
 
+import functools
 import json
 import os
 import random
@@ -33,7 +34,7 @@ class Differential(OptionTable):
                 had = [target["arch"] for target in self.answer("list", "--nvcc", nvcc)["targets"]]
                 inputs = list(inputs_for(had, random.Random(version)))
                 self.assertTrue(inputs)
-                complaints = zip(inputs, pool.map(lambda each: check(version, nvcc, each), inputs))
+                complaints = zip(inputs, pool.map(functools.partial(check, version, nvcc), inputs))
                 self.assertEqual([pair for pair in complaints if pair[1]][:10], [])
 
     def flags(self, version, *arguments):

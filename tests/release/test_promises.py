@@ -17,7 +17,7 @@ from pathlib import Path
 import support
 
 sys.path.append(str(support.SOURCE / "tests" / "inspect"))
-import layouts  # noqa: E402
+import layouts
 
 ANSWERS = Path(__file__).with_name("answers.jsonl")
 ROWS = [json.loads(line) for line in ANSWERS.read_text().splitlines()]

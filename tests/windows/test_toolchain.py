@@ -70,7 +70,7 @@ class Case(support.TestCase):
         env["PATH"] = f"{self.folder / 'prompt'}{os.pathsep}{os.environ['PATH']}"
         self.result = self.attempt(self.cmake, "-B", "build", "-G", "Ninja", "--toolchain", toolchain,
                                    f"-DNVCC_ARCH_EXECUTABLE={support.PROGRAM}", *options, env=env)
-        return "\n".join(line[3:] if line.startswith("   ") else line
+        return "\n".join(line.removeprefix("   ")
                          for line in (self.result.stdout + self.result.stderr).splitlines()) + "\n"
 
     def built_images(self):

@@ -6,7 +6,7 @@ import zipfile
 import support
 
 sys.path.insert(0, str(support.SOURCE / "tests" / "inspect"))
-from layouts import container, pe, tarred, zipped  # noqa: E402
+from layouts import container, pe, tarred, zipped
 
 LIBRARY = pe([(".nv_fatbin", container("sm_80"))], "cudart64_12.dll")
 MEMBERS = [("größe/k.dll", LIBRARY)]
