@@ -174,6 +174,7 @@ static Table matrix_table(const Check *check) {
 
 static Table single_table(const Check *check) {
     const Checked *checked = check->builds.at;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a check has at least one toolkit */
     const Toolkit *toolkit = checked->build.toolkit;
     Table table = {0};
     if (machines_have_gpus(check->machines)) {

@@ -169,11 +169,12 @@ static void scan_words(Scanner *scanner, const WordVec *words) {
     for (size_t i = 0; i < words->len;) {
         NvccArgument argument = nvcc_argument_at(&texts, i);
         Occurrence occurrence = {argument.option, argument.value, command->words.len, argument.word_count};
-        for (size_t end = i + argument.word_count; i < end; i++) {
+        size_t end = i + argument.word_count;
+        do {
             VEC_PUSH(&command->words, words->at[i]);
-        }
+        } while (++i < end);
         if (argument.option >= NVCC_VALUED && !argument.value) {
-            command->unseen = str_format("%s lacks its value", *VEC_LAST(&texts));
+            command->unseen = str_format("%s lacks its value", VEC_LAST(words)->text);
             return;
         }
         note_argument(scanner, &occurrence);

@@ -284,6 +284,7 @@ Survey survey_of(const SurveyQuestion *question, const Inventory *inventory) {
         VEC_PUSH(&survey.facts, facts_of_code(question, *code, &toolkits));
     }
     VEC_EACH (const BuiltFile, file, &inventory->files) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each file's code is among the codes */
         survey.facts.at[file->code->index].files++;
     }
     VEC_EACH (FileFacts, facts, &survey.facts) {

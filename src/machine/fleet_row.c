@@ -152,16 +152,17 @@ static void check_untitled(const Rules *rules, Row *row) {
 static void read_cell(const Rules *rules, const char *cell, CellKind title, bool has_header, Row *row) {
     CellKind kind = kind_of_cell(rules, cell);
     bool is_short_version = kind == CELL_UNKNOWN && may_be_driver(rules->policy, cell);
+    /* Such as a release of CUDA, under cuda_driver_version. */
+    bool is_no_driver = kind != CELL_DRIVER && kind != CELL_GPU && !is_short_version;
     row->has_name |= kind == CELL_GPU && title != CELL_OTHER;
     row->numbers += kind == CELL_UNKNOWN && *cell && !cell[strspn(cell, "R0123456789.")];
     if (title == CELL_OTHER && kind != CELL_DRIVER) {
         if (kind == CELL_GPU) {
             row->passed_gpu = cell;
         }
-    } else if (title == CELL_GPU && is_index(rules->policy, cell)) {
+    } else if ((title == CELL_GPU && is_index(rules->policy, cell)) ||
+               (title == CELL_DRIVER && is_no_driver)) {
         row->spare[title] = cell;
-    } else if (title == CELL_DRIVER && kind != CELL_DRIVER && kind != CELL_GPU && !is_short_version) {
-        row->spare[title] = cell; /* such as a release of CUDA, under cuda_driver_version */
     } else if (title == CELL_UNKNOWN && is_short_version) {
         row->short_version = cell;
     } else if (kind == CELL_UNKNOWN && title != CELL_UNKNOWN && *cell) {

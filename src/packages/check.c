@@ -22,11 +22,17 @@ const char *tables_caveat(const Packages *packages) {
                       packages->date);
 }
 
+/* One variant on one machine. */
+typedef struct {
+    const Variant *variant;
+    const Verdict *verdict;
+    VerdictVec generations; /* where the machine has no GPU, a verdict on each */
+} Pairing;
+
 typedef struct {
     const PackageQuestion *question;
     PackageAnswer answer;
-    /* For each variant and then each machine: where it has no GPU, a verdict on each generation. */
-    VEC(VerdictVec) generations;
+    VEC(Pairing) pairings;
     const char *choice; /* what to install, where not every variant runs */
 } PackageCheck;
 
@@ -34,10 +40,11 @@ static PackageCheck check_spec(const PackageQuestion *question, const Spec *spec
     PackageCheck check = {.question = question, .answer = judge_package(question, spec)};
     VEC_EACH (const Variant, variant, &check.answer.variants) {
         VEC_EACH (const Verdict, verdict, &variant->verdicts) {
-            bool has_generations = !verdict->machine->gpu.number && !verdict->unknown;
-            VEC_PUSH(&check.generations,
-                     has_generations ? generation_verdicts(question, variant, verdict->machine->driver)
-                                     : (VerdictVec){0});
+            Pairing pairing = {.variant = variant, .verdict = verdict};
+            if (!verdict->machine->gpu.number && !verdict->unknown) {
+                pairing.generations = generation_verdicts(question, variant, verdict->machine->driver);
+            }
+            VEC_PUSH(&check.pairings, pairing);
         }
     }
     check.choice = variant_to_install(&check.answer, spec);
@@ -55,11 +62,12 @@ static void json_variant(const Variant *variant, const VerdictVec *verdicts, Jso
 }
 
 static void draw_json(const PackageCheck *check, Json *json) {
-    const VerdictVec *generations = check->generations.at;
     VEC_EACH (const Variant, variant, &check->answer.variants) {
         json_variant(variant, &variant->verdicts, json);
-        for (size_t i = 0; i < variant->verdicts.len; i++) {
-            json_variant(variant, generations++, json);
+        VEC_EACH (const Pairing, pairing, &check->pairings) {
+            if (pairing->variant == variant) {
+                json_variant(variant, &pairing->generations, json);
+            }
         }
     }
 }
@@ -79,11 +87,12 @@ static void add_rows(const Verdict *verdict, const VerdictVec *generations, Tabl
 }
 
 static void draw_text(const PackageCheck *check, Buf *text) {
-    const VerdictVec *generations = check->generations.at;
     VEC_EACH (const Variant, variant, &check->answer.variants) {
         Table table = {0};
-        VEC_EACH (const Verdict, verdict, &variant->verdicts) {
-            add_rows(verdict, generations++, &table);
+        VEC_EACH (const Pairing, pairing, &check->pairings) {
+            if (pairing->variant == variant) {
+                add_rows(pairing->verdict, &pairing->generations, &table);
+            }
         }
         buf_printf(text, "%s (%s)\n", printable(variant->name),
                    variant->toolkit ? variant->toolkit->name : "toolkit unknown");

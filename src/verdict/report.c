@@ -26,6 +26,9 @@ const char *verdict_code(const Verdict *verdict) {
 static const char *cause_of(const Verdict *verdict, Obstacle obstacle) {
     const char *driver = driver_prose(verdict->machine->driver);
     Version isa = verdict->image.ptx_isa;
+    if (verdict->advisory && obstacle == OBSTACLE_ADVISORY) {
+        return verdict->advisory->message;
+    }
     switch (obstacle) {
     case OBSTACLE_DRIVER_TOO_NEW:
         return str_format("%s no longer supports that GPU", driver);
@@ -35,8 +38,6 @@ static const char *cause_of(const Verdict *verdict, Obstacle obstacle) {
         return str_format("%s is too old to know that GPU", driver);
     case OBSTACLE_DRIVER_TOO_OLD_FOR_ZSTD:
         return str_format("%s is too old for code that is compressed with zstd", driver);
-    case OBSTACLE_ADVISORY:
-        return verdict->advisory->message;
     case OBSTACLE_PTX_TOO_NEW:
         return version_known(isa)
                    ? str_format("its PTX (ISA %d.%d) is too new for %s", isa.part[0], isa.part[1], driver)
