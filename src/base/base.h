@@ -216,6 +216,8 @@ Version version_of_number(int number);
 bool version_known(Version version);
 /* Missing parts count as zero. */
 int version_compare(Version a, Version b);
+/* For VEC_SORT: of versions, or of structs that start with one. */
+int version_order(const void *a, const void *b);
 /* The last release of a bare major number; any other version is returned as it is. */
 Version version_newest_of(Version version);
 

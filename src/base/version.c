@@ -58,6 +58,10 @@ int version_compare(Version a, Version b) {
     return compare_parts(a, b, VERSION_PARTS);
 }
 
+int version_order(const void *a, const void *b) {
+    return version_compare(*(const Version *)a, *(const Version *)b);
+}
+
 Version version_newest_of(Version version) {
     if (version.count == 1) {
         version.part[1] = BEYOND_ANY_PART;

@@ -158,11 +158,6 @@ void read_drivers(Diags *diags, const Entry *entry, void *out) {
     }
 }
 
-/* Toolkits and drivers both start with their version. */
-static int compare_by_version(const void *a, const void *b) {
-    return version_compare(*(const Version *)a, *(const Version *)b);
-}
-
 static int compare_architectures(const void *a, const void *b) {
     return ((const Architecture *)a)->number - ((const Architecture *)b)->number;
 }
@@ -233,8 +228,8 @@ static void check_has_targets(const Policy *policy, const ToolkitEntry *toolkit,
 }
 
 void link_hardware(Policy *policy, Diags *diags) {
-    VEC_SORT(&policy->toolkits, compare_by_version);
-    VEC_SORT(&policy->drivers, compare_by_version);
+    VEC_SORT(&policy->toolkits, version_order);
+    VEC_SORT(&policy->drivers, version_order);
     VEC_SORT(&policy->architectures, compare_architectures);
     date_added_numbers(policy);
     VEC_EACH (ToolkitEntry, toolkit, &policy->toolkits) {

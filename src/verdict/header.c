@@ -116,10 +116,6 @@ static void add_rows(Gate *gate, GateRow row, Judge *judge) {
     }
 }
 
-static int compare_versions(const void *a, const void *b) {
-    return version_compare(*(const Version *)a, *(const Version *)b);
-}
-
 static Version just_after(Version end) {
     end.part[end.count ? end.count - 1 : 0] += version_known(end);
     return end;
@@ -132,7 +128,7 @@ static void finish_edges(VersionVec *edges, Version beyond) {
     VEC_EACH (Version, edge, edges) {
         edge->count = VERSION_PARTS;
     }
-    VEC_SORT(edges, compare_versions);
+    VEC_SORT(edges, version_order);
 }
 
 static VersionVec driver_edges(const GpuCode *code) {

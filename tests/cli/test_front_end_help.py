@@ -2,11 +2,10 @@
 
 import functools
 import json
-import random
 import re
-from collections import Counter
 
 import support
+from help_follower import HelpFollower
 
 TOOLKITS = [row["cuda"] for row in support.table("toolkits.tsv")][8:]
 TARGETS = [row["arch"][3:] for row in support.table("archs.tsv")][4:]
@@ -41,22 +40,9 @@ STEPS = {
 }
 
 
-class FrontEndHelp(support.TestCase):
-    def setUp(self):
-        super().setUp()
-        self.rng = random.Random(self.id())
-        self.followed = Counter()
-
-    def after(self, command, way):
-        """The command once the words are followed. Words that are no known step fail the test."""
-        changed = dict(command)
-        for step in re.split(r" and (?=build|write|leave out)", re.sub(r", giving up .*", "", way)):
-            matches = [(change, found) for pattern, change in STEPS.items() if (found := re.fullmatch(pattern, step))]
-            self.assertTrue(matches, f"no way to follow {step!r}")
-            changes = matches[0][0](changed, *matches[0][1].groups())
-            self.followed.update(changes.keys())
-            changed.update(changes)
-        return changed
+class FrontEndHelp(HelpFollower):
+    steps = STEPS
+    later_steps = "build|write|leave out"
 
     def build(self, command, is_shim, count=None):
         """The result of the first of `count` steps that fails, or of the last. A shim is made anew."""

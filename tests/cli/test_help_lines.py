@@ -1,12 +1,10 @@
 """Follows the words of every help line, on seeded commands: an error's help makes the command pass, and a warning's lifts the warning."""
 
 import json
-import random
-import re
 import sys
-from collections import Counter
 
 import support
+from help_follower import HelpFollower
 
 sys.path.append(str(support.SOURCE / "tests" / "inspect"))
 import layouts
@@ -46,22 +44,9 @@ def without(listed, less):
     return ";".join(name.split("_")[1] + ("-real" if name.startswith("sm") else "-virtual") for name in left)
 
 
-class HelpLines(support.TestCase):
-    def setUp(self):
-        super().setUp()
-        self.rng = random.Random(self.id())
-        self.followed = Counter()
-
-    def after(self, command, way):
-        """The command once the words are followed. Words that are no known step fail the test."""
-        changed = dict(command)
-        for step in re.split(r" and (?=build|update|go back)", re.sub(r", giving up .*", "", way)):
-            matches = [(change, found) for pattern, change in STEPS.items() if (found := re.fullmatch(pattern, step))]
-            self.assertTrue(matches, f"no way to follow {step!r}")
-            changes = matches[0][0](changed, *matches[0][1].groups())
-            self.followed.update(changes.keys())
-            changed.update(changes)
-        return changed
+class HelpLines(HelpFollower):
+    steps = STEPS
+    later_steps = "build|update|go back"
 
     def follow_all(self, command, ask):
         answer = ask(command)
